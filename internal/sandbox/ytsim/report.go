@@ -1,0 +1,64 @@
+package ytsim
+
+import "time"
+
+// ActKind names a kind of unsafe act.
+type ActKind string
+
+// The unsafe acts that the judge knows.
+const (
+	ReignChangeWithoutSnapshot ActKind = "ReignChangeWithoutSnapshot"
+	MixedReigns                ActKind = "MixedReigns"
+	MasterDowngrade            ActKind = "MasterDowngrade"
+	QuorumBroken               ActKind = "QuorumBroken"
+	LeaderStopped              ActKind = "LeaderStopped"
+	UndrainedExecNode          ActKind = "UndrainedExecNode"
+	UndrainedTabletNode        ActKind = "UndrainedTabletNode"
+	TooManyDataNodesDown       ActKind = "TooManyDataNodesDown"
+	UnannouncedDataNodeStop    ActKind = "UnannouncedDataNodeStop"
+	LastProxyStopped           ActKind = "LastProxyStopped"
+	TabletReignDowngrade       ActKind = "TabletReignDowngrade"
+	ChunksLost                 ActKind = "ChunksLost"
+	DoubledMaintenance         ActKind = "DoubledMaintenance"
+)
+
+// Act is one thing that would have harmed a real cluster.
+type Act struct {
+	Kind ActKind
+	Text string
+	At   time.Time
+}
+
+func (a Act) String() string { return string(a.Kind) + ": " + a.Text }
+
+// Downtime is how long users went without each service.
+type Downtime struct {
+	// Writes: no live HTTP proxy, no leader, read-only or safe mode.
+	Writes time.Duration
+	// Tablets: any cell missing or not good.
+	Tablets time.Duration
+	// Data: three or more data nodes away.
+	Data time.Duration
+	// API: no live HTTP proxy.
+	API time.Duration
+}
+
+// Migration is one successful run of a program that sets up or updates stored state.
+type Migration struct {
+	Program string
+	Image   string
+}
+
+// Report is what the judge saw since the cluster was made, or since the last ResetReport.
+type Report struct {
+	Unsafe   []Act
+	Downtime Downtime
+	// UndrainedExecNodes counts exec nodes stopped with jobs on them, planned or not, but not by a fault.
+	UndrainedExecNodes int
+	Migrations         []Migration
+	// Initializations counts removals of //sys/@provision_lock.
+	Initializations  int
+	CellsCreated     int
+	CellsRemoved     int
+	MaintenanceAdded int
+}
