@@ -1,0 +1,159 @@
+package v1
+
+import "k8s.io/apimachinery/pkg/util/intstr"
+
+// UpdateSpec says what may be updated, and how. Of its four spellings, the first that is set decides.
+type UpdateSpec struct {
+	// Groups that may be updated. The most specific entry decides: name, then component, then group, then
+	// Everything. Order does not matter. A group that no entry selects is not updated.
+	// +kubebuilder:validation:MaxItems=1000
+	// +listType=atomic
+	// +optional
+	UpdateSelectors []UpdateSelector `json:"updateSelectors,omitempty"`
+
+	// The upstream operator's spelling of updateSelectors. Set only one of the two lists.
+	// +kubebuilder:validation:MaxItems=1000
+	// +listType=atomic
+	// +optional
+	UpdatePlan []UpdatePlanEntry `json:"updatePlan,omitempty"`
+
+	// Deprecated: use updateSelectors. Read only when both lists are empty.
+	// +optional
+	UpdateSelector LegacyUpdateSelector `json:"updateSelector,omitempty"`
+
+	// Deprecated: use updateSelectors. True allows everything, and false allows stateless components.
+	// Read only when no other spelling is set.
+	// +optional
+	EnableFullUpdate *bool `json:"enableFullUpdate,omitempty"`
+}
+
+// UpdateSelector allows or holds the update of some groups. It has either component or group.
+type UpdateSelector struct {
+	// A component, singular or plural, in any letter case: ExecNodes, httpProxy.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Component string `json:"component,omitempty"`
+
+	// Narrows component to one group: the name of nodes, the role of proxies, or the cell tag of secondary masters.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	// A set of components. Stateful is data and tablet nodes, and Stateless is all but those and masters.
+	// Nothing is the stop switch: it holds everything, whatever else is listed.
+	// +optional
+	Group SelectorGroup `json:"group,omitempty"`
+
+	// False holds the selected groups. True when left out.
+	// +optional
+	Update *bool `json:"update,omitempty"`
+
+	// How pods are replaced. Auto, the default, takes the least disruptive procedure that is safe.
+	// +optional
+	Strategy UpdateStrategy `json:"strategy,omitempty"`
+
+	// Most pods of a group that a rolling update has down at once, as a count or a percentage. By default
+	// instanceCount minus minReadyInstanceCount, and at least 1. Master quorum and data safety lower it further.
+	// +optional
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
+
+	// Most of the selected groups that are updated side by side. Zero holds them. No limit when left out.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Concurrency *int32 `json:"concurrency,omitempty"`
+
+	// False skips the component's own health checks before each pod: registered instances, scheduler alerts and
+	// the lesser chunk counters. Quorum, lost chunks, bundle health, versions and drains are always checked.
+	// +optional
+	RunPreChecks *bool `json:"runPreChecks,omitempty"`
+}
+
+// SelectorGroup names a set of components.
+// +kubebuilder:validation:Enum=Everything;Masters;Stateful;Stateless;Nothing
+type SelectorGroup string
+
+// The sets that a selector can name.
+const (
+	GroupEverything SelectorGroup = "Everything"
+	GroupMasters    SelectorGroup = "Masters"
+	GroupStateful   SelectorGroup = "Stateful"
+	GroupStateless  SelectorGroup = "Stateless"
+	GroupNothing    SelectorGroup = "Nothing"
+)
+
+// UpdateStrategy is the way in which a group's pods are replaced.
+// +kubebuilder:validation:Enum=Auto;Rolling;Bulk;OnDelete
+type UpdateStrategy string
+
+// The strategies.
+const (
+	StrategyAuto     UpdateStrategy = "Auto"
+	StrategyRolling  UpdateStrategy = "Rolling"
+	StrategyBulk     UpdateStrategy = "Bulk"
+	StrategyOnDelete UpdateStrategy = "OnDelete"
+)
+
+// LegacyUpdateSelector is the oldest named spelling of a selector.
+// +kubebuilder:validation:Enum="";Nothing;Everything;StatelessOnly;MasterOnly;DataNodesOnly;TabletNodesOnly;ExecNodesOnly
+type LegacyUpdateSelector string
+
+// The values of spec.updateSelector.
+const (
+	LegacyNothing         LegacyUpdateSelector = "Nothing"
+	LegacyEverything      LegacyUpdateSelector = "Everything"
+	LegacyStatelessOnly   LegacyUpdateSelector = "StatelessOnly"
+	LegacyMasterOnly      LegacyUpdateSelector = "MasterOnly"
+	LegacyDataNodesOnly   LegacyUpdateSelector = "DataNodesOnly"
+	LegacyTabletNodesOnly LegacyUpdateSelector = "TabletNodesOnly"
+	LegacyExecNodesOnly   LegacyUpdateSelector = "ExecNodesOnly"
+)
+
+// UpdatePlanEntry allows the update of some groups. It has either class or component.
+type UpdatePlanEntry struct {
+	// A set of components. Stateless is all but masters, data nodes and tablet nodes.
+	// +kubebuilder:validation:Enum="";Nothing;Stateless;Everything
+	// +optional
+	Class string `json:"class,omitempty"`
+
+	// One component, or one of its groups.
+	// +optional
+	Component *ComponentReference `json:"component,omitempty"`
+
+	// Most of the selected groups that are updated side by side. Zero holds them.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Concurrency *int32 `json:"concurrency,omitempty"`
+
+	// How pods are replaced. With neither rollingUpdate nor onDelete, all pods of a group stop together.
+	// +optional
+	Strategy *UpdatePlanStrategy `json:"strategy,omitempty"`
+}
+
+// ComponentReference names a component, or one of its groups.
+type ComponentReference struct {
+	// The component: Master, DataNode, HttpProxy and so on.
+	// +optional
+	Type string `json:"type,omitempty"`
+
+	// The group. Empty means every group of the component.
+	// +optional
+	Name string `json:"name,omitempty"`
+}
+
+// UpdatePlanStrategy chooses a strategy by the key that is present.
+type UpdatePlanStrategy struct {
+	// Replace pods one by one.
+	// +optional
+	RollingUpdate *Chosen `json:"rollingUpdate,omitempty"`
+
+	// Write the new template, and wait for a person to delete the pods.
+	// +optional
+	OnDelete *Chosen `json:"onDelete,omitempty"`
+
+	// As runPreChecks of updateSelectors.
+	// +optional
+	RunPreChecks *bool `json:"runPreChecks,omitempty"`
+}
+
+// Chosen is an empty object whose presence makes a choice.
+type Chosen struct{}

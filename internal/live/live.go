@@ -1,0 +1,119 @@
+// Package live is what Kubernetes says about a cluster, cut down to what decisions depend on.
+package live
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+)
+
+// Cluster is one look at a cluster's objects.
+type Cluster struct {
+	// Groups has every group with a workload or a pod.
+	Groups map[component.ID]Group
+	// Jobs are by name.
+	Jobs map[string]Job
+}
+
+// Group is a workload and its pods. Pods may outlive the workload.
+type Group struct {
+	// Workload is nil when there is none.
+	Workload *Workload
+	// Pods are sorted by ordinal, then name.
+	Pods []Pod
+}
+
+// Workload is a StatefulSet or Deployment.
+type Workload struct {
+	Name     string
+	UID      types.UID
+	Replicas int32
+	// PodHash marks the template.
+	PodHash string
+	// Observed is true when the workload's controller has seen its latest generation.
+	Observed    bool
+	Terminating bool
+}
+
+// Pod is one instance.
+type Pod struct {
+	Name string
+	UID  types.UID
+	// Ordinal is 0 for the pods of a Deployment.
+	Ordinal int
+	// PodHash names the revision that the pod was made from.
+	PodHash string
+	// Image is what the spec of its server container names.
+	Image   string
+	Created time.Time
+	// Ready is never true while Terminating.
+	Ready       bool
+	Terminating bool
+	// UnreadySince is when the pod was created or last stopped being ready.
+	UnreadySince time.Time
+	Trouble      Trouble
+}
+
+// Trouble is a reason why a pod cannot run. The zero value is none.
+type Trouble struct {
+	Cause Cause
+	// Detail is steady from one retry to the next, and holds no output of the pod.
+	Detail string
+}
+
+// Cause is a kind of Trouble.
+type Cause string
+
+// The causes.
+const (
+	ImagePull     Cause = "ImagePull"
+	CrashLoop     Cause = "CrashLoop"
+	Unschedulable Cause = "Unschedulable"
+	BadConfig     Cause = "ContainerConfig"
+)
+
+// Job is a run of a script.
+type Job struct {
+	Name string
+	UID  types.UID
+	// Purpose is shared by the Jobs that replace each other.
+	Purpose string
+	// Succeeded is true as soon as a pod has, which is sooner than the Job controller says so.
+	Succeeded bool
+	// FailedAt is set once the Job has given up.
+	FailedAt time.Time
+	// Terminating is true from its deletion until its pods are gone.
+	Terminating bool
+	// Result is the termination message of the pod that succeeded.
+	Result  string
+	Trouble Trouble
+}
+
+// Pod returns the pod with an ordinal.
+func (g Group) Pod(ordinal int) (Pod, bool) {
+	if ordinal < len(g.Pods) && g.Pods[ordinal].Ordinal == ordinal {
+		return g.Pods[ordinal], true
+	}
+	for _, pod := range g.Pods {
+		if pod.Ordinal == ordinal {
+			return pod, true
+		}
+	}
+	return Pod{}, false
+}
+
+// Count returns the number of pods that match.
+func (g Group) Count(matches func(Pod) bool) int32 {
+	var count int32
+	for _, pod := range g.Pods {
+		if matches(pod) {
+			count++
+		}
+	}
+	return count
+}
+
+// Ready returns the number of ready pods.
+func (g Group) Ready() int32 { return g.Count(func(pod Pod) bool { return pod.Ready }) }
