@@ -1,0 +1,128 @@
+package validate
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+)
+
+const (
+	// A StatefulSet labels its pods with its name, a hyphen and a hash of up to 10 characters.
+	maxStatefulSetName = validation.DNS1123LabelMaxLength - 11
+	// The kernel's limit.
+	maxHostname = 64
+	usualDomain = "cluster.local"
+)
+
+var (
+	proxyKinds = []component.Kind{component.HTTPProxy, component.RPCProxy, component.TCPProxy, component.KafkaProxy}
+	// jobKinds have Jobs, whose pods carry a longer label.
+	jobKinds = []component.Kind{component.Master, component.Scheduler, component.QueryTracker, component.QueueAgent,
+		component.YQLAgent, component.Strawberry, component.UI}
+)
+
+// derivedName is a name or label value that follows from the names of a group and its cluster.
+type derivedName struct {
+	what, name string
+	limit      int
+}
+
+func derivedNames(cluster component.Cluster, id component.ID) []derivedName {
+	const limit = validation.DNS1123LabelMaxLength
+	names := []derivedName{
+		{"workload name", cluster.Workload(id), maxStatefulSetName},
+		{"Service name", cluster.Service(id), limit},
+		{"Service name", id.Stem() + "-monitoring", limit},
+		{"pod label", cluster.Selector(id), limit},
+	}
+	if slices.Contains(proxyKinds, id.Kind) {
+		names = append(names, derivedName{"Service name", cluster.Balancer(id), limit})
+	}
+	if id.Name == component.DefaultName && slices.Contains(jobKinds, id.Kind) {
+		names = append(names, derivedName{"pod label", cluster.Selector(id) + "-init-job", limit})
+	}
+	return names
+}
+
+// namePath is the field that names a group, or nil if the group has no such field.
+func namePath(g component.Group) *field.Path {
+	switch {
+	case g.Kind.IsNode():
+		return g.Path.Child("name")
+	case slices.Contains(proxyKinds, g.Kind):
+		return g.Path.Child("role")
+	}
+	return nil
+}
+
+// names checks that every object gets a name that is valid and its own.
+func (c *checker) names(cluster component.Cluster, groups []component.Group) {
+	clusterPath := field.NewPath("metadata", "name")
+	if cluster.ShortNames && !c.meets(clusterPath, cluster.Name, validation.IsDNS1123Subdomain(cluster.Name)) ||
+		!cluster.ShortNames && !c.label(clusterPath, cluster.Name) {
+		return
+	}
+	ids := map[component.ID]*field.Path{}
+	owners := map[derivedName]*field.Path{}
+	// The cluster's name is a part of many names, but is reported once, with the one that is most over its limit.
+	var worst derivedName
+	for _, g := range groups {
+		at := namePath(g)
+		if at != nil && (!c.label(at, g.Name) || !unique(c, ids, g.ID, at, g.Name)) {
+			continue
+		}
+		names := derivedNames(cluster, g.ID)
+		longest := slices.MaxFunc(names, func(a, b derivedName) int { return cmp.Compare(a.excess(), b.excess()) })
+		if at == nil || g.Name == component.DefaultName {
+			if longest.excess() > worst.excess() {
+				worst = longest
+			}
+		} else {
+			c.fits(at, g.Name, longest)
+		}
+		for _, name := range names {
+			if owner, taken := owners[name]; taken && at != nil {
+				c.invalid(at, g.Name, "gives the %s %q, which %s has too", name.what, name.name, owner)
+			}
+			owners[name] = g.Path
+		}
+	}
+	c.fits(clusterPath, cluster.Name, worst)
+}
+
+func (n derivedName) excess() int { return len(n.name) - n.limit }
+
+func (c *checker) fits(at *field.Path, value string, n derivedName) {
+	if n.excess() > 0 {
+		c.invalid(at, value, "is too long by %d: the %s %q may have at most %d characters", n.excess(), n.what, n.name, n.limit)
+	}
+}
+
+// hostnames warns, once each, of the two surprises of setHostnameAsFqdn.
+func (c *checker) hostnames(cluster component.Cluster, groups []component.Group) {
+	var masking, tooLong *field.Path
+	var longest string
+	cluster.Namespace = cmp.Or(cluster.Namespace, "default")
+	for _, g := range groups {
+		if g.Instance == nil || g.Count <= 0 || !ptr.Deref(cmp.Or(g.Instance.SetHostnameAsFQDN, c.spec.SetHostnameAsFQDN), true) {
+			continue
+		}
+		at := g.Path.Child("setHostnameAsFqdn")
+		masking = cmp.Or(masking, at)
+		if name := cluster.Instances(g.ID, nil).Host(int(g.Count) - 1); !c.onHostNetwork(g) && len(name) > len(longest) {
+			longest, tooLong = name, at
+		}
+	}
+	if masking != nil && !ptr.Deref(c.spec.SetHostnameAsFQDN, true) {
+		c.warn(masking, "is true, its default, and outranks the cluster's false; set it to false in each group")
+	}
+	if len(longest) > maxHostname {
+		c.warn(tooLong, "a pod cannot start with a host name of over %d characters, such as %q; set this to false, or use shorter names",
+			maxHostname, longest)
+	}
+}

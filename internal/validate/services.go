@@ -1,0 +1,33 @@
+package validate
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+)
+
+func (c *checker) strawberry(at *field.Path, strawberry *ytv1.StrawberrySpec) {
+	c.image(at.Child("image"), strawberry.Image)
+	c.pod(at, &strawberry.PodSpec, &c.spec.PodSpec)
+	c.resources(at.Child("resources"), &strawberry.Resources)
+	families := strawberry.ControllerFamilies
+	if len(families) == 0 {
+		families = []string{"chyt", "jupyt"}
+	}
+	if strawberry.DefaultRouteFamily != "" {
+		oneOf(c, at.Child("defaultRouteFamily"), strawberry.DefaultRouteFamily, families...)
+	}
+}
+
+func (c *checker) ui(g component.Group, ui *ytv1.UISpec) {
+	if g.Image == "" {
+		c.required(specPath.Child("uiImage"), "spec.ui has no image of its own")
+	}
+	c.image(g.Path.Child("image"), ui.Image)
+	c.pod(g.Path, &ui.PodSpec, &c.spec.PodSpec)
+	c.resources(g.Path.Child("resources"), &ui.Resources)
+	c.env(g.Path.Child("extraEnvVariables"), ui.ExtraEnvVariables)
+	c.serviceType(g.Path, ui.ServiceType)
+	c.nodePort(g.Path.Child("httpNodePort"), ui.HTTPNodePort, ui.ServiceType)
+}
