@@ -1,0 +1,216 @@
+package kube
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"golang.org/x/time/rate"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/retry"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// An object is repaired at once this many times, then once an interval, so that we cannot fight another controller
+// in a hot loop.
+const (
+	repairBurst    = 10
+	repairInterval = 30 * time.Second
+)
+
+// desired is an object that should exist.
+type desired struct {
+	key key
+	set string
+	// source is equal only for equal objects, so that a pass at rest need not build them.
+	source source
+	build  func() client.Object
+}
+
+type source struct {
+	fingerprint string
+	replicas    int32
+	object      client.Object
+}
+
+// appliedObject is what we remember of an object that was as desired.
+type appliedObject struct {
+	source  source
+	digest  string
+	version string
+	stamp   uint64
+	repairs *rate.Limiter
+}
+
+func (a *appliedObject) untouched(object client.Object) bool {
+	if object == nil || a.version != object.GetResourceVersion() && a.stamp != stampOf(object) {
+		return false
+	}
+	a.version = object.GetResourceVersion()
+	return true
+}
+
+// ensure applies an object if it is missing, outdated or edited. It returns the hand edits that it undid.
+func (c *Cluster) ensure(ctx context.Context, want desired) (drift []string, err error) {
+	cached, err := c.get(ctx, want.key)
+	if err != nil {
+		return nil, err
+	}
+	if known := c.applied[want.key]; known != nil && known.source == want.source && known.untouched(cached) {
+		return nil, nil
+	}
+	m, err := c.newManifest(want.key.kind, want.build(), want.set)
+	if err != nil {
+		return nil, err
+	}
+	if ok, err := c.settle(want, m, cached); ok || err != nil {
+		return nil, err
+	}
+	// The cache only says that a write may be due. It is decided on the API server's answer.
+	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		drift, err = c.converge(ctx, want, m)
+		return err
+	})
+	return drift, err
+}
+
+// settle reports whether an object needs no write, and remembers it if it is as desired.
+func (c *Cluster) settle(want desired, m *manifest, object client.Object) (bool, error) {
+	if object != nil && terminating(object) {
+		return true, nil
+	}
+	if object == nil || !c.owns(object) || object.GetAnnotations()[digestAnnotation] != m.digest {
+		return false, nil
+	}
+	if known := c.applied[want.key]; known == nil || known.digest != m.digest || !known.untouched(object) {
+		fields, err := ownershipOf(object, m)
+		if err != nil || len(fields.drift()) > 0 {
+			return false, err
+		}
+	}
+	c.remember(want, m, object)
+	return true, nil
+}
+
+func (c *Cluster) remember(want desired, m *manifest, object client.Object) {
+	known := c.applied[want.key]
+	if known == nil {
+		known = &appliedObject{repairs: rate.NewLimiter(rate.Every(repairInterval), repairBurst)}
+		c.applied[want.key] = known
+	}
+	known.source, known.digest = want.source, m.digest
+	known.version, known.stamp = object.GetResourceVersion(), stampOf(object)
+}
+
+func (c *Cluster) converge(ctx context.Context, want desired, m *manifest) (drift []string, err error) {
+	object, err := c.getNow(ctx, want.key)
+	if err != nil {
+		return nil, err
+	}
+	if object != nil && !terminating(object) && !c.owns(object) {
+		if object, err = c.adopt(ctx, m, object); err != nil {
+			return nil, err
+		}
+	}
+	if ok, err := c.settle(want, m, object); ok || err != nil {
+		return nil, err
+	}
+
+	known := c.applied[want.key]
+	if known != nil && known.digest == m.digest && !known.repairs.Allow() {
+		c.postponed = true
+		return nil, nil
+	}
+	if object != nil {
+		if object, drift, err = c.clearEdits(ctx, m, object); err != nil {
+			return nil, err
+		}
+	} else if known != nil {
+		drift = []string{want.key.String() + " was deleted"}
+	}
+
+	result := m.ownedBy(c.ownerReference())
+	if object != nil {
+		result.SetResourceVersion(object.GetResourceVersion())
+	}
+	if err := c.wrote(want.key, result, c.apply(ctx, result)); err != nil {
+		return nil, err
+	}
+	c.remember(want, m, result)
+	return drift, nil
+}
+
+func (c *Cluster) apply(ctx context.Context, object *unstructured.Unstructured, options ...client.ApplyOption) error {
+	return c.clients.Writer.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), append(options, asUs, client.ForceOwnership)...)
+}
+
+// adopt makes an object the resource's in one write that changes no part of its spec.
+func (c *Cluster) adopt(ctx context.Context, m *manifest, object client.Object) (client.Object, error) {
+	patch, err := c.adoption(ctx, m.key, object)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := ownershipOf(object, m)
+	if err != nil {
+		return nil, err
+	}
+	// Whoever restored the object from a backup holds all its fields, the defaults too, and has edited nothing.
+	if fields.ours.Empty() {
+		if patch.Metadata.ManagedFields, err = fields.takeOver(fields.wanted.Union(fields.surplus())); err != nil {
+			return nil, err
+		}
+	}
+	return c.patch(ctx, m.key, patch)
+}
+
+// clearEdits removes what would outlast an apply. It returns the object as it is then, and its drift.
+func (c *Cluster) clearEdits(ctx context.Context, m *manifest, object client.Object) (client.Object, []string, error) {
+	fields, err := ownershipOf(object, m)
+	if err != nil {
+		return nil, nil, err
+	}
+	var drift []string
+	// Against another manifest than the last, our own changes would pass for hand edits.
+	if object.GetAnnotations()[digestAnnotation] == m.digest {
+		for _, path := range fields.drift() {
+			drift = append(drift, m.key.String()+": "+path)
+		}
+	}
+	if m.key.kind == configMaps {
+		object, err = c.removeIfFrozen(ctx, m, object)
+		if object == nil {
+			return nil, drift, err
+		}
+	}
+	surplus := fields.surplus()
+	if surplus.Empty() {
+		return object, drift, nil
+	}
+	patch := patchAt(object.GetResourceVersion())
+	// Without its digest the object stays due, should we stop before the apply.
+	patch.Metadata.Annotations = map[string]*string{digestAnnotation: nil}
+	if patch.Metadata.ManagedFields, err = fields.takeOver(surplus); err != nil {
+		return nil, nil, err
+	}
+	object, err = c.patch(ctx, m.key, patch)
+	return object, drift, err
+}
+
+// removeIfFrozen deletes an immutable ConfigMap with other data than the manifest's, which no apply could mend.
+// It returns the object if it stays.
+func (c *Cluster) removeIfFrozen(ctx context.Context, m *manifest, object client.Object) (client.Object, error) {
+	var whole corev1.ConfigMap
+	if found, err := c.fetch(ctx, m.key, &whole); !found {
+		return nil, err
+	}
+	data, _, err := unstructured.NestedStringMap(m.object.Object, "data")
+	if err != nil {
+		return nil, err
+	}
+	if !ptr.Deref(whole.Immutable, false) || maps.Equal(whole.Data, data) {
+		return object, nil
+	}
+	return nil, c.remove(ctx, m.key, whole.UID)
+}

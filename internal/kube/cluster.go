@@ -1,0 +1,118 @@
+// Package kube reads and writes the Kubernetes objects of one YTsaurus cluster.
+package kube
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/render"
+)
+
+// FieldManager is our name in managedFields.
+const FieldManager = "sauropod"
+
+const (
+	// digestAnnotation holds a digest of what we last applied to the object.
+	digestAnnotation = "sauropod.dev/applied"
+	// setAnnotation names the set that an object is removed with.
+	setAnnotation = "sauropod.dev/set"
+)
+
+// Clients are the ways to the API server.
+type Clients struct {
+	// Cache may lag. Its objects are shared, and must not be edited.
+	Cache client.Reader
+	API   client.Reader
+	// Writer is nil for a reader without the right to write. Such a Cluster offers only GatherInputs, Observe,
+	// ObserveNow, Ledger, Revision, Inputs and Roots.
+	Writer client.Writer
+}
+
+// ClientsOf returns the clients of a manager that was made with Scheme, CacheOptions and ClientOptions.
+func ClientsOf(mgr manager.Manager) Clients {
+	return Clients{Cache: mgr.GetCache(), API: mgr.GetAPIReader(), Writer: mgr.GetClient()}
+}
+
+// ReadOnly returns clients that have no cache and never write.
+func ReadOnly(reader client.Reader) Clients { return Clients{Cache: reader, API: reader} }
+
+// Cluster is the way to one cluster's objects. It remembers what it has read and written, so keep it between
+// passes. It is not safe for concurrent use.
+type Cluster struct {
+	clients Clients
+	domain  string
+
+	resource *ytv1.Ytsaurus
+	names    component.Cluster
+	// postponed is set when this pass has put off a repair.
+	postponed bool
+
+	memory
+}
+
+// memory belongs to one resource, and never passes to another of the same name.
+type memory struct {
+	ahead      map[key]sighting
+	applied    map[key]*appliedObject
+	services   map[component.ID]string // The fingerprint for which unlisted Services were last removed.
+	jobResults map[types.UID]string
+	ledger     heldLedger
+	records    map[recordID]*record
+	secrets    map[string]*heldSecret
+	contents   map[key]*contents
+	gathered   gathered
+}
+
+// NewCluster returns a Cluster that is ready once Begin has been called. The domain is the DNS domain of Kubernetes.
+func NewCluster(clients Clients, domain string) *Cluster {
+	return &Cluster{clients: clients, domain: domain}
+}
+
+// Begin starts a pass over the resource, whose metadata and spec must not be edited until the next one.
+func (c *Cluster) Begin(resource *ytv1.Ytsaurus) {
+	if c.resource == nil || c.resource.UID != resource.UID {
+		c.memory = memory{
+			ahead:      map[key]sighting{},
+			applied:    map[key]*appliedObject{},
+			services:   map[component.ID]string{},
+			jobResults: map[types.UID]string{},
+			records:    map[recordID]*record{},
+			secrets:    map[string]*heldSecret{},
+			contents:   map[key]*contents{},
+		}
+	}
+	c.resource = resource
+	c.names = component.ClusterOf(resource, c.domain)
+	c.postponed = false
+}
+
+// RetryAfter is zero, unless this pass has put off a repair because someone keeps undoing it. No event will
+// announce that it is due, so the caller must come back.
+func (c *Cluster) RetryAfter() time.Duration {
+	if c.postponed {
+		return repairInterval
+	}
+	return 0
+}
+
+func (c *Cluster) writable() bool { return c.clients.Writer != nil }
+
+func (c *Cluster) objectKey(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: c.resource.Namespace, Name: name}
+}
+
+// newMeta returns the metadata of an object of the cluster.
+func (c *Cluster) newMeta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Name:            name,
+		Namespace:       c.resource.Namespace,
+		Labels:          map[string]string{render.ClusterLabel: c.resource.Name, render.ManagedByLabel: render.ManagedBy},
+		OwnerReferences: []metav1.OwnerReference{c.ownerReference()},
+	}
+}

@@ -1,0 +1,88 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+const quotaExceeded = "exceeded quota: "
+
+// DryRun has the API server check the revision's objects and a Pod of its template, and stores nothing.
+// With anew, the workload is tried under an unused name. A refusal is a *live.Refused.
+func (c *Cluster) DryRun(ctx context.Context, rev *revision.Revision, anew bool) ([]string, error) {
+	var trial trial
+	workload := workloadOf(rev, 1)
+	for _, want := range slices.Concat(configsOf(rev), servicesOf(rev), []desired{workload}) {
+		m, err := c.newManifest(want.key.kind, want.build(), want.set)
+		if err != nil {
+			return nil, err
+		}
+		// Configs never change in place.
+		if want.key.kind == configMaps || want.key == workload.key && anew {
+			m.object.SetName(unusedName(want.key))
+		}
+		if err := trial.judge(want.key, c.apply(ctx, m.object, client.DryRunAll)); err != nil {
+			return nil, err
+		}
+	}
+
+	k := key{pods, workload.key.name + "-0"}
+	if rev.Deployment != nil {
+		k.name = workload.key.name
+	}
+	pod := podOf(rev, k.name)
+	pod.Namespace, pod.Name = c.resource.Namespace, unusedName(k)
+	err := trial.judge(k, c.clients.Writer.Create(ctx, pod, asUs, client.DryRunAll))
+	return trial.warnings, err
+}
+
+func unusedName(k key) string { return "sauropod-trial-" + shortHash([]byte(k.name)) }
+
+type trial struct{ warnings []string }
+
+// judge takes the answer to a dry run, and speaks of the object by its real name.
+func (t *trial) judge(k key, err error) error {
+	if err == nil {
+		return nil
+	}
+	// The object that is replaced still counts against the quota, so there may be room after all.
+	if _, rest, ok := strings.Cut(err.Error(), quotaExceeded); ok && apierrors.IsForbidden(err) {
+		quota, _, _ := strings.Cut(rest, ",")
+		t.warnings = append(t.warnings, "the ResourceQuota "+quota+" has no room now for "+k.String())
+		return nil
+	}
+	err = verdict(k, err)
+	if refused, ok := errors.AsType[*live.Refused](err); ok {
+		refused.Reason = strings.ReplaceAll(refused.Reason, unusedName(k), k.name)
+	}
+	return err
+}
+
+// podOf returns the pod that the workload's controller would make.
+func podOf(rev *revision.Revision, name string) *corev1.Pod {
+	template := rev.Template().DeepCopy()
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Labels: template.Labels, Annotations: template.Annotations},
+		Spec:       template.Spec,
+	}
+	if rev.StatefulSet == nil {
+		return pod
+	}
+	pod.Spec.Hostname, pod.Spec.Subdomain = name, rev.StatefulSet.Spec.ServiceName
+	for _, claim := range rev.StatefulSet.Spec.VolumeClaimTemplates {
+		others := slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == claim.Name })
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name + "-" + name}}
+		pod.Spec.Volumes = slices.Concat(others, []corev1.Volume{{Name: claim.Name, VolumeSource: source}})
+	}
+	return pod
+}

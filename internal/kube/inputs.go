@@ -1,0 +1,218 @@
+package kube
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+// MissingInput says that a Secret or ConfigMap that the spec names does not exist, or lacks a key.
+type MissingInput struct {
+	Path       *field.Path
+	Kind, Name string
+	// Key is empty if the whole object is missing.
+	Key string
+}
+
+func (m *MissingInput) Error() string {
+	if m.Key != "" {
+		return fmt.Sprintf("%s: %s %q has no key %q", m.Path, m.Kind, m.Name, m.Key)
+	}
+	return fmt.Sprintf("%s: %s %q does not exist", m.Path, m.Kind, m.Name)
+}
+
+// input is an object of the user's that rendering depends on.
+type input struct {
+	key  key
+	path *field.Path
+	// digestAs is the key in Inputs.Digests. It is empty for the overrides, which are taken whole.
+	digestAs string
+	needs    []string
+}
+
+func inputsOf(spec *ytv1.YtsaurusSpec) []input {
+	var inputs []input
+	if spec.ConfigOverrides != nil {
+		inputs = append(inputs, input{key: key{configMaps, spec.ConfigOverrides.Name}, path: field.NewPath("spec", "configOverrides")})
+	}
+	for _, ref := range render.References(spec) {
+		inputs = append(inputs, input{key: dataKey(ref.Kind, ref.Name), path: ref.Path, digestAs: ref.Key(), needs: neededKeys(spec, ref)})
+	}
+	return inputs
+}
+
+func dataKey(kind, name string) key {
+	if kind == secrets.Kind {
+		return key{secrets, name}
+	}
+	return key{configMaps, name}
+}
+
+// neededKeys returns the keys without which a pod would not start.
+func neededKeys(spec *ytv1.YtsaurusSpec, ref render.Reference) []string {
+	var keys []string
+	if slices.ContainsFunc([]string{".tlsSecret", ".tlsClientSecret", ".httpsSecret"}, func(name string) bool {
+		return strings.Contains(ref.Path.String(), name)
+	}) {
+		keys = append(keys, corev1.TLSCertKey, corev1.TLSPrivateKeyKey)
+	}
+	for _, bundle := range []*ytv1.FileObjectReference{spec.CABundle, spec.CARootBundle} {
+		if bundle == nil || dataKey(string(bundle.Kind), bundle.Name) != dataKey(ref.Kind, ref.Name) {
+			continue
+		}
+		if bundle.Key != "" && len(bundle.Items) == 0 {
+			keys = append(keys, bundle.Key)
+		}
+		for _, item := range bundle.Items {
+			keys = append(keys, item.Key)
+		}
+	}
+	return keys
+}
+
+// gathered is the last answer of GatherInputs.
+type gathered struct {
+	generation int64
+	sources    []input
+	inputs     *render.Inputs
+}
+
+// GatherInputs returns what the resource is rendered from, which the caller must not edit. It is the same pointer for
+// as long as nothing has changed. An object or key that is missing gives a *MissingInput. Restarts is left empty.
+func (c *Cluster) GatherInputs(ctx context.Context) (*render.Inputs, error) {
+	last := &c.gathered
+	if last.generation != c.resource.Generation || last.inputs == nil {
+		*last = gathered{generation: c.resource.Generation, sources: inputsOf(&c.resource.Spec)}
+		maps.DeleteFunc(c.contents, func(k key, _ *contents) bool {
+			return !slices.ContainsFunc(last.sources, func(in input) bool { return in.key == k })
+		})
+	}
+	var overrides map[string]string
+	digests := map[string]string{}
+	for _, in := range last.sources {
+		read, err := c.readInput(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		if in.digestAs == "" {
+			overrides = read.data
+			continue
+		}
+		secret, err := c.digestKey(ctx)
+		if err != nil {
+			return nil, err
+		}
+		digests[in.digestAs] = read.digest(secret)
+	}
+	if last.inputs == nil || !maps.Equal(overrides, last.inputs.Overrides) || !maps.Equal(digests, last.inputs.Digests) {
+		last.inputs = &render.Inputs{Cluster: c.names, Spec: *c.resource.Spec.DeepCopy(), Overrides: overrides, Digests: digests}
+	}
+	return last.inputs, nil
+}
+
+func (c *Cluster) readInput(ctx context.Context, in input) (*contents, error) {
+	missing := &MissingInput{Path: in.path, Kind: in.key.kind.Kind, Name: in.key.name}
+	read, err := c.contentsOf(ctx, in.key)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.path, err)
+	}
+	if read == nil {
+		return nil, missing
+	}
+	for _, needed := range in.needs {
+		if _, ok := read.data[needed]; !ok {
+			missing.Key = needed
+			return nil, missing
+		}
+	}
+	return read, nil
+}
+
+// Roots returns the PEM of the bundles. A bundle that lists no keys is taken whole.
+func (c *Cluster) Roots(ctx context.Context, bundles []revision.Bundle) ([]byte, error) {
+	var pem []byte
+	for _, bundle := range bundles {
+		read, err := c.readInput(ctx, input{key: dataKey(bundle.Kind, bundle.Name), path: field.NewPath("the CA bundle in use"), needs: bundle.Keys})
+		if err != nil {
+			return nil, err
+		}
+		keys := bundle.Keys
+		if len(keys) == 0 {
+			keys = slices.Sorted(maps.Keys(read.data))
+		}
+		for _, name := range keys {
+			pem = append(append(pem, read.data[name]...), '\n')
+		}
+	}
+	return pem, nil
+}
+
+// contents is the data of a Secret or ConfigMap at a resourceVersion.
+type contents struct {
+	version string
+	data    map[string]string
+	// sum is the last digest, which was keyed with sumKey.
+	sum, sumKey string
+}
+
+// contentsOf returns nil for an object that does not exist.
+func (c *Cluster) contentsOf(ctx context.Context, k key) (*contents, error) {
+	// No object has such a name, and the client would take it for a fault of ours.
+	if len(validation.IsDNS1123Subdomain(k.name)) > 0 {
+		return nil, nil
+	}
+	cached, err := c.get(ctx, k)
+	if err != nil {
+		return nil, err
+	}
+	if held := c.contents[k]; held != nil && cached != nil && held.version == cached.GetResourceVersion() {
+		return held, nil
+	}
+
+	// An object that is missing from the cache may have been applied a moment before the resource.
+	var configMap corev1.ConfigMap
+	var secret corev1.Secret
+	var whole client.Object = &configMap
+	if k.kind == secrets {
+		whole = &secret
+	}
+	if found, err := c.fetch(ctx, k, whole); !found {
+		delete(c.contents, k)
+		return nil, err
+	}
+	read := &contents{version: whole.GetResourceVersion(), data: map[string]string{}}
+	maps.Copy(read.data, configMap.Data)
+	for _, binary := range []map[string][]byte{configMap.BinaryData, secret.Data} {
+		for name, value := range binary {
+			read.data[name] = string(value)
+		}
+	}
+	c.contents[k] = read
+	return read, nil
+}
+
+// digest is keyed, so that a password cannot be guessed from it.
+func (c *contents) digest(secret string) string {
+	if c.sumKey != secret {
+		mac := hmac.New(sha256.New, []byte(secret))
+		for _, name := range slices.Sorted(maps.Keys(c.data)) {
+			fmt.Fprintf(mac, "%s %d %s", name, len(c.data[name]), c.data[name])
+		}
+		c.sum, c.sumKey = hex.EncodeToString(mac.Sum(nil)), secret
+	}
+	return c.sum
+}

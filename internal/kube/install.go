@@ -1,0 +1,174 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+// Values of setAnnotation. The prefixes go before the name of a Job, and of a set that was given to Keep.
+const (
+	configSet     = "config"
+	jobSetPrefix  = "job/"
+	keptSetPrefix = "kept/"
+)
+
+// Install makes a group's ConfigMaps and workload those of podsOf, and its Services those of servicesOf. It returns
+// the hand edits that it undid, also beside an error. A Service that is refused does not hold up the workload.
+func (c *Cluster) Install(ctx context.Context, podsOf, servicesOf *revision.Revision, replicas int32) ([]string, error) {
+	serviceDrift, serviceErr := c.installServices(ctx, servicesOf)
+	drift, err := c.ensureAll(ctx, append(configsOf(podsOf), workloadOf(podsOf, replicas)))
+	return append(serviceDrift, drift...), cmp.Or(err, serviceErr)
+}
+
+func (c *Cluster) installServices(ctx context.Context, rev *revision.Revision) ([]string, error) {
+	listed := servicesOf(rev)
+	if c.services[rev.Group] != rev.Fingerprint {
+		err := c.removeWhere(ctx, services, func(service client.Object) bool {
+			return c.inGroup(service, rev.Group) && !includes(listed, key{services, service.GetName()})
+		})
+		if err != nil {
+			return nil, err
+		}
+		c.services[rev.Group] = rev.Fingerprint
+	}
+	return c.ensureAll(ctx, listed)
+}
+
+func (c *Cluster) ensureAll(ctx context.Context, objects []desired) (drift []string, err error) {
+	for _, object := range objects {
+		undone, err := c.ensure(ctx, object)
+		if err != nil {
+			return drift, err
+		}
+		drift = append(drift, undone...)
+	}
+	return drift, nil
+}
+
+func includes(objects []desired, k key) bool {
+	return slices.ContainsFunc(objects, func(object desired) bool { return object.key == k })
+}
+
+func (c *Cluster) inGroup(object client.Object, id component.ID) bool {
+	return object.GetLabels()[component.SelectorLabel] == c.names.Selector(id) &&
+		!strings.HasPrefix(object.GetAnnotations()[setAnnotation], keptSetPrefix)
+}
+
+func configsOf(rev *revision.Revision) []desired {
+	objects := make([]desired, len(rev.Configs), len(rev.Configs)+1)
+	for i := range rev.Configs {
+		config := &rev.Configs[i]
+		objects[i] = desired{key{configMaps, config.Name}, configSet, source{fingerprint: rev.Fingerprint}, func() client.Object {
+			configMap := &corev1.ConfigMap{
+				ObjectMeta: metav1.ObjectMeta{Name: config.Name, Labels: config.Labels, Annotations: config.Annotations},
+				Data:       config.Files,
+			}
+			// One that was taken over is not named by its content, and its former operator could not use it frozen.
+			if config.Name != config.Stem {
+				configMap.Immutable = ptr.To(true)
+			}
+			return configMap
+		}}
+	}
+	return objects
+}
+
+func servicesOf(rev *revision.Revision) []desired {
+	objects := make([]desired, len(rev.Services))
+	for i := range rev.Services {
+		service := &rev.Services[i]
+		objects[i] = desired{key{services, service.Name}, "", source{fingerprint: rev.Fingerprint}, func() client.Object { return service }}
+	}
+	return objects
+}
+
+func workloadKey(rev *revision.Revision) key {
+	if rev.Deployment != nil {
+		return key{deployments, rev.Deployment.Name}
+	}
+	return key{statefulSets, rev.StatefulSet.Name}
+}
+
+func workloadOf(rev *revision.Revision, replicas int32) desired {
+	return desired{workloadKey(rev), "", source{fingerprint: rev.Fingerprint, replicas: replicas}, func() client.Object {
+		if rev.Deployment != nil {
+			deployment := *rev.Deployment
+			deployment.Spec.Replicas = ptr.To(replicas)
+			return &deployment
+		}
+		statefulSet := *rev.StatefulSet
+		statefulSet.Spec.Replicas = ptr.To(replicas)
+		return &statefulSet
+	}}
+}
+
+// Keep makes the objects of a set those given, and removes the set's others. They are ConfigMaps and DaemonSets, and
+// must not be edited afterwards: one that is passed again is taken to be the same.
+func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object) error {
+	set = keptSetPrefix + set
+	kept := make([]desired, len(objects))
+	for i, object := range objects {
+		var kind *kind
+		switch object.(type) {
+		case *corev1.ConfigMap:
+			kind = configMaps
+		case *appsv1.DaemonSet:
+			kind = daemonSets
+		default:
+			return fmt.Errorf("cannot keep %s, which is a %T", object.GetName(), object)
+		}
+		kept[i] = desired{key{kind, object.GetName()}, set, source{object: object}, func() client.Object { return object }}
+	}
+	if _, err := c.ensureAll(ctx, kept); err != nil {
+		return err
+	}
+	for _, kind := range []*kind{configMaps, daemonSets} {
+		err := c.removeWhere(ctx, kind, func(object client.Object) bool {
+			return object.GetAnnotations()[setAnnotation] == set && !includes(kept, key{kind, object.GetName()})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DeletePod deletes by UID. A pod that is gone or was replaced is no error.
+func (c *Cluster) DeletePod(ctx context.Context, pod live.Pod) error {
+	return c.remove(ctx, key{pods, pod.Name}, pod.UID)
+}
+
+// OrphanPods deletes a StatefulSet by UID, and leaves its pods running.
+func (c *Cluster) OrphanPods(ctx context.Context, workload live.Workload) error {
+	return c.remove(ctx, key{statefulSets, workload.Name}, workload.UID, client.PropagationPolicy(metav1.DeletePropagationOrphan))
+}
+
+// Uninstall deletes a group's workload, Services, Jobs and ConfigMaps. It returns the claims, which it keeps.
+func (c *Cluster) Uninstall(ctx context.Context, id component.ID) ([]string, error) {
+	delete(c.services, id)
+	for _, kind := range []*kind{statefulSets, deployments, services, jobs, configMaps} {
+		if err := c.removeWhere(ctx, kind, func(object client.Object) bool { return c.inGroup(object, id) }); err != nil {
+			return nil, err
+		}
+	}
+	// A StatefulSet labels its claims with its selector.
+	kept, err := c.listFrom(ctx, c.clients.API, claims, client.MatchingLabels{component.SelectorLabel: c.names.Selector(id)})
+	var names []string
+	for _, claim := range kept {
+		names = append(names, claim.GetName())
+	}
+	return names, err
+}

@@ -1,0 +1,140 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/ledger"
+)
+
+// The ledger is JSON under LedgerKey in the ConfigMap LedgerName. A namespace has one cluster, so the name is fixed.
+const (
+	LedgerName = "sauropod-ledger"
+	LedgerKey  = "ledger.json"
+)
+
+var ledgerMap = key{configMaps, LedgerName}
+
+// heldLedger is the ledger as we last read or wrote it.
+type heldLedger struct {
+	text, version string
+	// doubtful is set by a write that failed, and may have gone through all the same.
+	doubtful bool
+}
+
+// Ledger returns a copy that is at least as new as our last write, or nil if there is none.
+func (c *Cluster) Ledger(ctx context.Context) (*ledger.Ledger, error) {
+	cached, err := c.get(ctx, ledgerMap)
+	if err != nil {
+		return nil, err
+	}
+	if cached == nil || cached.GetResourceVersion() != c.ledger.version || c.ledger.doubtful {
+		if err := c.readLedger(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if c.ledger.text == "" {
+		return nil, nil
+	}
+	return decodeLedger(c.ledger.text)
+}
+
+func (c *Cluster) readLedger(ctx context.Context) error {
+	var stored corev1.ConfigMap
+	found, err := c.fetch(ctx, ledgerMap, &stored)
+	if err != nil {
+		return err
+	}
+	if !found {
+		if c.ledger.text == "" || !c.writable() {
+			return nil
+		}
+		return c.createLedger(ctx, c.ledger.text)
+	}
+	if err := c.refuseForeign(ledgerMap, &stored); err != nil {
+		return err
+	}
+	// A ledger that we cannot read is not held, so that no write of ours can replace it.
+	text := stored.Data[LedgerKey]
+	if err := checkFormat(text, ledger.Format); err != nil {
+		return fmt.Errorf("%s, key %s: %w", ledgerMap, LedgerKey, err)
+	}
+	if _, err := decodeLedger(text); err != nil {
+		return err
+	}
+	owned, err := c.reown(ctx, ledgerMap, &stored)
+	if err != nil {
+		return err
+	}
+	c.ledger = heldLedger{text: text, version: owned.GetResourceVersion()}
+	return nil
+}
+
+func decodeLedger(text string) (*ledger.Ledger, error) {
+	book := &ledger.Ledger{}
+	if err := json.Unmarshal([]byte(text), book); err != nil {
+		return nil, fmt.Errorf("%s, key %s: %w", ledgerMap, LedgerKey, err)
+	}
+	return book, nil
+}
+
+// checkFormat reads the format alone, since the rest of a later one may not decode.
+func checkFormat(text string, known int) error {
+	var header struct {
+		Format int `json:"format"`
+	}
+	if err := json.Unmarshal([]byte(text), &header); err != nil {
+		return err
+	}
+	if header.Format < 1 {
+		return errors.New("it names no format")
+	}
+	if header.Format > known {
+		return fmt.Errorf("it has format %d, from a later version of Sauropod, and this version reads up to %d", header.Format, known)
+	}
+	return nil
+}
+
+// SaveLedger fails if another has written since we read: apierrors.IsConflict or IsAlreadyExists is true of the error.
+func (c *Cluster) SaveLedger(ctx context.Context, book *ledger.Ledger) error {
+	current := *book
+	current.Format = ledger.Format
+	encoded, err := json.Marshal(&current)
+	if err != nil {
+		return err
+	}
+	text := string(encoded)
+	if text == c.ledger.text && !c.ledger.doubtful {
+		return nil
+	}
+	if c.ledger.version == "" {
+		return c.createLedger(ctx, text)
+	}
+	patch := patchAt(c.ledger.version)
+	patch.Data = map[string]string{LedgerKey: text}
+	result, err := c.patch(ctx, ledgerMap, patch)
+	if apierrors.IsNotFound(err) {
+		return c.createLedger(ctx, text)
+	}
+	return c.holdLedger(text, result, err)
+}
+
+func (c *Cluster) createLedger(ctx context.Context, text string) error {
+	stored := &corev1.ConfigMap{ObjectMeta: c.newMeta(LedgerName), Data: map[string]string{LedgerKey: text}}
+	return c.holdLedger(text, stored, c.create(ctx, configMaps, stored))
+}
+
+func (c *Cluster) holdLedger(text string, written client.Object, err error) error {
+	if err != nil {
+		c.ledger.doubtful = true
+		return err
+	}
+	c.ledger = heldLedger{text: text, version: written.GetResourceVersion()}
+	return nil
+}

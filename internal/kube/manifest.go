@@ -1,0 +1,109 @@
+package kube
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/render"
+)
+
+// manifest is an object as we apply it, but for its owner.
+type manifest struct {
+	key    key
+	object *unstructured.Unstructured
+	digest string
+}
+
+// newManifest takes only the fields that are set. The set is that of setAnnotation, or empty.
+func (c *Cluster) newManifest(kind *kind, typed client.Object, set string) (*manifest, error) {
+	k := key{kind, typed.GetName()}
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	if err != nil {
+		return nil, fmt.Errorf("encoding %s: %w", k, err)
+	}
+	dropUnset(fields, reflect.TypeOf(typed))
+	delete(fields, "status")
+	delete(fields, "metadata")
+
+	object := &unstructured.Unstructured{Object: fields}
+	object.SetGroupVersionKind(kind.GroupVersionKind)
+	object.SetNamespace(c.resource.Namespace)
+	object.SetName(k.name)
+	object.SetLabels(labels.Merge(typed.GetLabels(), labels.Set{render.ClusterLabel: c.resource.Name}))
+	annotations := labels.Merge(typed.GetAnnotations(), nil)
+	if set != "" {
+		annotations[setAnnotation] = set
+	}
+	object.SetAnnotations(annotations)
+
+	encoded, err := json.Marshal(fields)
+	if err != nil {
+		return nil, fmt.Errorf("encoding %s: %w", k, err)
+	}
+	annotations[digestAnnotation] = shortHash(encoded)
+	object.SetAnnotations(annotations)
+	return &manifest{key: k, object: object, digest: annotations[digestAnnotation]}, nil
+}
+
+func shortHash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:10])
+}
+
+// ownedBy returns a copy to send.
+func (m *manifest) ownedBy(owner metav1.OwnerReference) *unstructured.Unstructured {
+	object := m.object.DeepCopy()
+	object.SetOwnerReferences([]metav1.OwnerReference{owner})
+	return object
+}
+
+// dropUnset removes from the JSON form of a type what omitempty cannot: nulls, and structs that are held by value
+// and are zero. An empty struct behind a pointer, such as emptyDir, has a meaning and stays.
+func dropUnset(value any, t reflect.Type) {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			dropUnset(item, t.Elem())
+		}
+	case map[string]any:
+		if t.Kind() == reflect.Struct {
+			dropUnsetFields(value, t)
+		}
+	}
+}
+
+func dropUnsetFields(fields map[string]any, t reflect.Type) {
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" && field.Anonymous {
+			dropUnset(fields, field.Type)
+			continue
+		}
+		value := fields[name]
+		dropUnset(value, field.Type)
+		if value == nil || field.Type.Kind() == reflect.Struct && isZeroStruct(value) {
+			delete(fields, name)
+		}
+	}
+}
+
+// isZeroStruct knows the JSON forms of a plain struct, an IntOrString and a Quantity.
+func isZeroStruct(value any) bool {
+	if fields, ok := value.(map[string]any); ok {
+		return len(fields) == 0
+	}
+	return value == int64(0) || value == "0"
+}

@@ -1,0 +1,130 @@
+package kube
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+// serverContainers are found by name, since a webhook may put its sidecar first.
+var serverContainers = []string{"ytserver", "yt-ui", "strawberry"}
+
+// instanceOf returns a pod with its group, if it is in one.
+func (c *Cluster) instanceOf(object client.Object) (component.ID, live.Pod, bool) {
+	pod := object.(*corev1.Pod)
+	id, ok := c.names.GroupOf(pod.Labels[component.SelectorLabel])
+	// The label of a Job's pods reads like that of a group named init-job.
+	if !ok || pod.Labels[batchv1.JobNameLabel] != "" {
+		return id, live.Pod{}, false
+	}
+	view := viewPod(pod)
+	if id.Kind.Info().Deployment {
+		// A ReplicaSet replaces an evicted pod, but leaves its remains.
+		return id, view, !finished(pod)
+	}
+	ordinal, err := strconv.Atoi(pod.Name[strings.LastIndexByte(pod.Name, '-')+1:])
+	view.Ordinal = ordinal
+	return id, view, err == nil
+}
+
+func finished(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+func viewPod(pod *corev1.Pod) live.Pod {
+	server := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return slices.Contains(serverContainers, c.Name) })
+	view := live.Pod{
+		Name:        pod.Name,
+		UID:         pod.UID,
+		PodHash:     pod.Annotations[revision.PodHashAnnotation],
+		Image:       pod.Spec.Containers[max(server, 0)].Image,
+		Created:     pod.CreationTimestamp.Time,
+		Terminating: terminating(pod),
+	}
+	ready := conditionOf(pod, corev1.PodReady)
+	view.Ready = ready.Status == corev1.ConditionTrue && !view.Terminating
+	view.UnreadySince = view.Created
+	if ready.Status == corev1.ConditionTrue {
+		if view.Terminating {
+			// The timestamp is the end of the grace period.
+			grace := time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0)) * time.Second
+			view.UnreadySince = pod.DeletionTimestamp.Add(-grace)
+		}
+		return view
+	}
+	if ready.LastTransitionTime.After(view.Created) {
+		view.UnreadySince = ready.LastTransitionTime.Time
+	}
+	view.Trouble = troubleOf(pod, view.UnreadySince)
+	return view
+}
+
+func conditionOf(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == conditionType {
+			return condition
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+func troubleOf(pod *corev1.Pod, unreadySince time.Time) live.Trouble {
+	if scheduled := conditionOf(pod, corev1.PodScheduled); scheduled.Reason == corev1.PodReasonUnschedulable {
+		return live.Trouble{Cause: live.Unschedulable, Detail: scheduled.Message}
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		var waiting corev1.ContainerStateWaiting
+		if status.State.Waiting != nil {
+			waiting = *status.State.Waiting
+		}
+		switch waiting.Reason {
+		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable":
+			return containerTrouble(live.ImagePull, status.Name, "cannot pull the image "+imageOf(pod, status.Name))
+		case "CreateContainerConfigError":
+			return containerTrouble(live.BadConfig, status.Name, "cannot be set up: "+waiting.Message)
+		case "CreateContainerError":
+			// This message holds the ID of each attempt.
+			return containerTrouble(live.BadConfig, status.Name, "cannot be created")
+		}
+		if waiting.Reason == "CrashLoopBackOff" || waiting.Reason == "RunContainerError" || betweenCrashes(&status, unreadySince) {
+			return containerTrouble(live.CrashLoop, status.Name, "keeps exiting")
+		}
+	}
+	return live.Trouble{}
+}
+
+// betweenCrashes keeps a crash loop in view while the container runs or has just exited. One crash is no loop.
+func betweenCrashes(status *corev1.ContainerStatus, unreadySince time.Time) bool {
+	last := status.LastTerminationState.Terminated
+	if status.Ready || last == nil || last.FinishedAt.Time.Before(unreadySince) {
+		return false
+	}
+	if now := status.State.Terminated; now != nil {
+		return now.ExitCode != 0
+	}
+	return status.RestartCount > 1
+}
+
+func containerTrouble(cause live.Cause, container, what string) live.Trouble {
+	return live.Trouble{Cause: cause, Detail: fmt.Sprintf("container %s %s", container, what)}
+}
+
+func imageOf(pod *corev1.Pod, name string) string {
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		if container.Name == name {
+			return container.Image
+		}
+	}
+	return ""
+}

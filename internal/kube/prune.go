@@ -1,0 +1,115 @@
+package kube
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+// Prune deletes stored revisions and inputs that are not in use, and config ConfigMaps that no revision in use names
+// and no pod or workload mounts. What it keeps, and Jobs with their ConfigMaps, get their owner back after a restore.
+func (c *Cluster) Prune(ctx context.Context, revisions []*revision.Revision, inputs []string) error {
+	records, configs := sets.New[recordID](), sets.New[string]()
+	for _, rev := range revisions {
+		records.Insert(recordID{rev.Group, rev.Fingerprint})
+		for i := range rev.Configs {
+			configs.Insert(rev.Configs[i].Name)
+		}
+	}
+	for _, digest := range inputs {
+		records.Insert(recordID{hash: digest})
+	}
+	if err := c.pruneRecords(ctx, records); err != nil {
+		return err
+	}
+	if err := c.pruneConfigs(ctx, configs); err != nil {
+		return err
+	}
+	return c.sweep(ctx, jobs, func(client.Object) bool { return false })
+}
+
+func (c *Cluster) pruneRecords(ctx context.Context, inUse sets.Set[recordID]) error {
+	maps.DeleteFunc(c.records, func(id recordID, _ *record) bool { return !inUse.Has(id) })
+	names := sets.New[string]()
+	for id := range inUse {
+		held := c.records[id]
+		if held == nil {
+			names.Insert(id.key().name)
+			continue
+		}
+		names.Insert(held.key.name)
+		if err := c.keepStored(ctx, id, held); err != nil {
+			return err
+		}
+	}
+	return c.sweep(ctx, controllerRevisions, func(record client.Object) bool { return !names.Has(record.GetName()) })
+}
+
+func (c *Cluster) pruneConfigs(ctx context.Context, inUse sets.Set[string]) error {
+	unused := func(configMap client.Object) bool {
+		return configMap.GetAnnotations()[setAnnotation] == configSet && !inUse.Has(configMap.GetName()) && !terminating(configMap)
+	}
+	stored, err := c.list(ctx, configMaps)
+	if err != nil {
+		return err
+	}
+	keepMounted := func(spec *corev1.PodSpec) {
+		for _, volume := range configVolumes(spec.Volumes) {
+			inUse.Insert(volume.ConfigMap.Name)
+		}
+	}
+	if slices.ContainsFunc(stored, unused) {
+		workloads, err := c.workloads(ctx)
+		if err != nil {
+			return err
+		}
+		for _, w := range workloads {
+			keepMounted(&w.template.Spec)
+		}
+	}
+	// The cache may lack a pod that was just made from the old template, so the API server has the last word.
+	for _, reader := range []client.Reader{c.clients.Cache, c.clients.API} {
+		if !slices.ContainsFunc(stored, unused) {
+			break
+		}
+		mounting, err := c.listFrom(ctx, reader, pods, client.MatchingLabels{render.ClusterLabel: c.resource.Name})
+		if err != nil {
+			return err
+		}
+		for _, pod := range mounting {
+			keepMounted(&pod.(*corev1.Pod).Spec)
+		}
+	}
+	return c.sweep(ctx, configMaps, unused)
+}
+
+// sweep deletes our unused objects of a kind, and makes the resource the owner of the others.
+func (c *Cluster) sweep(ctx context.Context, kind *kind, unused func(client.Object) bool) error {
+	objects, err := c.list(ctx, kind)
+	if err != nil {
+		return err
+	}
+	for _, object := range objects {
+		k := key{kind, object.GetName()}
+		switch {
+		case terminating(object) || !c.made(object):
+		case unused(object):
+			err = c.remove(ctx, k, object.GetUID())
+		case kind != configMaps || strings.HasPrefix(object.GetAnnotations()[setAnnotation], jobSetPrefix):
+			// Other ConfigMaps are adopted by the code that writes them, which also settles their fields.
+			_, err = c.reown(ctx, k, object)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

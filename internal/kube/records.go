@@ -1,0 +1,179 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+const (
+	// recordLabel marks the ControllerRevisions that hold our revisions and inputs, with the value "revision" or
+	// "inputs". They lack component.SelectorLabel, or a StatefulSet would adopt and prune them.
+	recordLabel  = "sauropod.dev/record"
+	recordFormat = 1
+)
+
+// recordID is a group and a fingerprint, or no group and a digest of inputs.
+type recordID struct {
+	group component.ID
+	hash  string
+}
+
+func (id recordID) sort() string {
+	if id.group.Kind == "" {
+		return "inputs"
+	}
+	return "revision"
+}
+
+func (id recordID) key() key {
+	hash := shortHash([]byte(id.group.String() + "/" + id.hash))
+	if id.group.Kind == "" {
+		return key{controllerRevisions, "sauropod-inputs-" + hash}
+	}
+	return key{controllerRevisions, "sauropod-" + id.group.Stem() + "-" + hash}
+}
+
+// record is the data of a ControllerRevision.
+type record struct {
+	Format   int                `json:"format"`
+	Revision *revision.Revision `json:"revision,omitempty"`
+	Inputs   *render.Inputs     `json:"inputs,omitempty"`
+
+	key key
+}
+
+// Revision returns a stored revision, which the caller must not edit, or live.ErrNotStored.
+func (c *Cluster) Revision(ctx context.Context, id component.ID, fingerprint string) (*revision.Revision, error) {
+	stored, err := c.record(ctx, recordID{id, fingerprint})
+	if err != nil {
+		return nil, err
+	}
+	return stored.Revision, nil
+}
+
+// SaveRevision stores a revision, unless one with its fingerprint is stored already.
+func (c *Cluster) SaveRevision(ctx context.Context, rev *revision.Revision) error {
+	return c.save(ctx, recordID{rev.Group, rev.Fingerprint}, &record{Revision: rev})
+}
+
+// Inputs returns stored inputs, which the caller must not edit, or live.ErrNotStored.
+func (c *Cluster) Inputs(ctx context.Context, digest string) (*render.Inputs, error) {
+	stored, err := c.record(ctx, recordID{hash: digest})
+	if err != nil {
+		return nil, err
+	}
+	return stored.Inputs, nil
+}
+
+// SaveInputs stores inputs under their digest.
+func (c *Cluster) SaveInputs(ctx context.Context, inputs *render.Inputs) error {
+	// A digest encodes the whole spec, so inputs that we hold are known by their address.
+	for id, held := range c.records {
+		if held.Inputs == inputs {
+			return c.keepStored(ctx, id, held)
+		}
+	}
+	return c.save(ctx, recordID{hash: inputs.Digest()}, &record{Inputs: inputs})
+}
+
+func (c *Cluster) save(ctx context.Context, id recordID, fresh *record) error {
+	if _, err := c.record(ctx, id); !errors.Is(err, live.ErrNotStored) {
+		return err
+	}
+	fresh.Format, fresh.key = recordFormat, id.key()
+	if err := c.store(ctx, id, fresh); err != nil {
+		return err
+	}
+	c.records[id] = fresh
+	return nil
+}
+
+func (c *Cluster) record(ctx context.Context, id recordID) (*record, error) {
+	if held := c.records[id]; held != nil {
+		return held, c.keepStored(ctx, id, held)
+	}
+	loaded := &record{key: id.key()}
+	var stored appsv1.ControllerRevision
+	if found, err := c.fetch(ctx, loaded.key, &stored); err != nil {
+		return nil, err
+	} else if !found {
+		return nil, live.ErrNotStored
+	}
+	if err := loaded.decode(id, stored.Data.Raw); err != nil {
+		return nil, fmt.Errorf("%s: %w", loaded.key, err)
+	}
+	c.records[id] = loaded
+	_, err := c.reown(ctx, loaded.key, &stored)
+	return loaded, err
+}
+
+func (r *record) decode(id recordID, data []byte) error {
+	if err := checkFormat(string(data), recordFormat); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, r); err != nil {
+		return err
+	}
+	if id.group.Kind == "" && r.Inputs != nil {
+		return nil
+	}
+	if rev := r.Revision; rev != nil && id == (recordID{rev.Group, rev.Fingerprint}) && (rev.StatefulSet != nil || rev.Deployment != nil) {
+		return nil
+	}
+	return fmt.Errorf("it does not hold the %s %s", id.sort(), id.hash)
+}
+
+// keepStored stores a record again if someone has deleted it.
+func (c *Cluster) keepStored(ctx context.Context, id recordID, held *record) error {
+	if !c.writable() {
+		return nil
+	}
+	object, err := c.get(ctx, held.key)
+	if err == nil && object == nil {
+		object, err = c.getNow(ctx, held.key)
+	}
+	if err != nil {
+		return err
+	}
+	if object == nil {
+		return c.store(ctx, id, held)
+	}
+	_, err = c.reown(ctx, held.key, object)
+	return err
+}
+
+func (c *Cluster) store(ctx context.Context, id recordID, r *record) error {
+	data, err := sortedJSON(r)
+	if err != nil {
+		return fmt.Errorf("encoding %s: %w", r.key, err)
+	}
+	stored := &appsv1.ControllerRevision{ObjectMeta: c.newMeta(r.key.name), Data: runtime.RawExtension{Raw: data}}
+	stored.Labels[recordLabel] = id.sort()
+	return client.IgnoreAlreadyExists(c.create(ctx, controllerRevisions, stored))
+}
+
+// sortedJSON gives the bytes that the API server would. It encodes the data anew for every patch, and takes any
+// other order of keys for a change to an immutable field. The garbage collector could then never orphan the object.
+func sortedJSON(r *record) ([]byte, error) {
+	encoded, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	var tree map[string]any
+	if err := utiljson.Unmarshal(encoded, &tree); err != nil {
+		return nil, err
+	}
+	return json.Marshal(tree)
+}

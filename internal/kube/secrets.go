@@ -1,0 +1,116 @@
+package kube
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+const (
+	tokenPrefix     = "ytct-ytop-"
+	interfaceSecret = "yt-interface-secret.json"
+
+	// DigestKeyName is the Secret with the key of the digests in render.Inputs.
+	DigestKeyName = "sauropod-digest-key"
+	digestKeyKey  = "key"
+)
+
+// heldSecret is the value of a Secret that we generate.
+type heldSecret struct{ value, version string }
+
+// generated describes a Secret with a random value that is never rotated.
+type generated struct {
+	name, dataKey, prefix string
+	// complete adds what the Secret holds besides the value.
+	complete func(secret *corev1.Secret, value string) error
+}
+
+// Token returns the user's token, and makes its Secret if there is none.
+func (c *Cluster) Token(ctx context.Context, user revision.User) (string, error) {
+	return c.generate(ctx, generated{user.Secret, render.TokenKey, tokenPrefix, func(secret *corev1.Secret, token string) (err error) {
+		secret.Labels = labels.Merge(secret.Labels, user.Labels)
+		secret.Annotations = user.Annotations
+		if user.InterfaceSecret {
+			secret.Data[interfaceSecret], err = json.Marshal(map[string]string{"oauthToken": token})
+		}
+		return err
+	}})
+}
+
+func (c *Cluster) digestKey(ctx context.Context) (string, error) {
+	return c.generate(ctx, generated{name: DigestKeyName, dataKey: digestKeyKey})
+}
+
+func (c *Cluster) generate(ctx context.Context, g generated) (string, error) {
+	k := key{secrets, g.name}
+	cached, err := c.get(ctx, k)
+	if err != nil {
+		return "", err
+	}
+	held := c.secrets[g.name]
+	if held != nil && cached != nil && cached.GetResourceVersion() == held.version {
+		return held.value, nil
+	}
+
+	var secret corev1.Secret
+	found, err := c.fetch(ctx, k, &secret)
+	if err != nil {
+		return "", err
+	}
+	switch {
+	case found:
+		held, err = c.useSecret(ctx, g, &secret)
+	case held != nil:
+		// YTsaurus and the applied revisions know the value of the Secret that was deleted.
+		held, err = c.createSecret(ctx, g, held.value)
+	default:
+		random := make([]byte, 30)
+		rand.Read(random)
+		held, err = c.createSecret(ctx, g, g.prefix+base64.RawURLEncoding.EncodeToString(random))
+	}
+	if err != nil {
+		return "", err
+	}
+	c.secrets[g.name] = held
+	return held.value, nil
+}
+
+func (c *Cluster) useSecret(ctx context.Context, g generated, secret *corev1.Secret) (*heldSecret, error) {
+	k := key{secrets, g.name}
+	held := &heldSecret{value: string(secret.Data[g.dataKey]), version: secret.ResourceVersion}
+	if held.value == "" {
+		return nil, fmt.Errorf("%s has no key %s: add it, or delete the Secret to have a new one made", k, g.dataKey)
+	}
+	// One that a user has provided stays the user's, and outlives the resource.
+	if !c.labelled(secret) || c.refuseForeign(k, secret) != nil {
+		return held, nil
+	}
+	owned, err := c.reown(ctx, k, secret)
+	if err != nil {
+		return nil, err
+	}
+	held.version = owned.GetResourceVersion()
+	return held, nil
+}
+
+func (c *Cluster) createSecret(ctx context.Context, g generated, value string) (*heldSecret, error) {
+	if !c.writable() {
+		return &heldSecret{value: value}, nil
+	}
+	secret := &corev1.Secret{ObjectMeta: c.newMeta(g.name), Data: map[string][]byte{g.dataKey: []byte(value)}}
+	if g.complete != nil {
+		if err := g.complete(secret, value); err != nil {
+			return nil, err
+		}
+	}
+	err := c.create(ctx, secrets, secret)
+	return &heldSecret{value: value, version: secret.ResourceVersion}, err
+}

@@ -1,0 +1,93 @@
+package kube
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/render"
+)
+
+// Watch adds the watches for all that a Cluster reads, but not for the Ytsaurus resource itself. A request may name a
+// resource that is gone, or is another operator's. The reader is the manager's cache.
+func Watch(b *builder.Builder, cache client.Reader) *builder.Builder {
+	for kind := range watchedKinds() {
+		b = b.Watches(kind.newObject(), handler.EnqueueRequestsFromMapFunc(byLabel), builder.WithPredicates(predicate.Funcs{
+			CreateFunc: func(e event.CreateEvent) bool { return creationMatters(e.Object) },
+			UpdateFunc: func(e event.UpdateEvent) bool { return updateMatters(e.ObjectOld, e.ObjectNew) },
+		}))
+	}
+	for _, kind := range []*kind{configMaps, secrets} {
+		b = b.Watches(kind.newObject(), handler.EnqueueRequestsFromMapFunc(byReference(cache, kind)),
+			builder.WithPredicates(predicate.ResourceVersionChangedPredicate{}))
+	}
+	// A token is used as it is, so an edit of one matters.
+	return b.Watches(secrets.newObject(), handler.EnqueueRequestsFromMapFunc(byLabel), builder.WithPredicates(predicate.Funcs{
+		CreateFunc: func(event.CreateEvent) bool { return false },
+		UpdateFunc: predicate.ResourceVersionChangedPredicate{}.Update,
+	}))
+}
+
+func byLabel(_ context.Context, object client.Object) []reconcile.Request {
+	name := object.GetLabels()[render.ClusterLabel]
+	if name == "" {
+		return nil
+	}
+	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: object.GetNamespace(), Name: name}}}
+}
+
+func byReference(cache client.Reader, kind *kind) handler.MapFunc {
+	return func(ctx context.Context, object client.Object) []reconcile.Request {
+		var list ytv1.YtsaurusList
+		if err := cache.List(ctx, &list, client.InNamespace(object.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
+			log.FromContext(ctx).Error(err, "Cannot find the clusters that use an object", "kind", kind.Kind, "name", object.GetName())
+			return nil
+		}
+		var requests []reconcile.Request
+		for i := range list.Items {
+			resource := &list.Items[i]
+			if slices.ContainsFunc(inputsOf(&resource.Spec), func(in input) bool { return in.key == key{kind, object.GetName()} }) {
+				requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(resource)})
+			}
+		}
+		return requests
+	}
+}
+
+// creationMatters is false for what we have just made ourselves, and has no state to follow.
+func creationMatters(object client.Object) bool {
+	_, metadataOnly := object.(*metav1.PartialObjectMetadata)
+	return !metadataOnly || controllerOf(object) == "" ||
+		object.GetAnnotations()[digestAnnotation] != "" && !slices.ContainsFunc(object.GetManagedFields(), isOurEntry)
+}
+
+// updateMatters is false for status counters, and for new data in the ledger.
+func updateMatters(before, after client.Object) bool {
+	switch after := after.(type) {
+	case *corev1.Pod:
+		before := before.(*corev1.Pod)
+		return viewPod(before) != viewPod(after) || finished(before) != finished(after) || !maps.Equal(before.Labels, after.Labels)
+	case *batchv1.Job:
+		if viewJob(before.(*batchv1.Job)) != viewJob(after) {
+			return true
+		}
+	case *appsv1.StatefulSet, *appsv1.Deployment:
+		if viewWorkload(before).Workload != viewWorkload(after).Workload {
+			return true
+		}
+	}
+	return stampOf(before) != stampOf(after)
+}

@@ -1,0 +1,139 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/live"
+)
+
+const (
+	asUs = client.FieldOwner(FieldManager)
+	// maxReason bounds a refusal, which may quote a whole object.
+	maxReason = 1000
+)
+
+// wrote notes the outcome of a write, so that later reads show it.
+func (c *Cluster) wrote(k key, result client.Object, err error) error {
+	if err != nil {
+		c.ahead[k] = sighting{}
+		return verdict(k, err)
+	}
+	c.ahead[k] = sighting{version: result.GetResourceVersion()}
+	return nil
+}
+
+// create is for objects that must never replace another. It updates the object.
+func (c *Cluster) create(ctx context.Context, kind *kind, object client.Object) error {
+	return c.wrote(key{kind, object.GetName()}, object, c.clients.Writer.Create(ctx, object, asUs))
+}
+
+// mergePatch is a JSON merge patch. It fails unless the object is still at the resourceVersion.
+type mergePatch struct {
+	Metadata struct {
+		ResourceVersion string                      `json:"resourceVersion"`
+		Labels          map[string]string           `json:"labels,omitempty"`
+		Annotations     map[string]*string          `json:"annotations,omitempty"`
+		OwnerReferences []metav1.OwnerReference     `json:"ownerReferences,omitempty"`
+		ManagedFields   []metav1.ManagedFieldsEntry `json:"managedFields,omitempty"`
+	} `json:"metadata"`
+	Data map[string]string `json:"data,omitempty"`
+}
+
+func patchAt(version string) *mergePatch {
+	patch := &mergePatch{}
+	patch.Metadata.ResourceVersion = version
+	return patch
+}
+
+func (c *Cluster) patch(ctx context.Context, k key, patch *mergePatch) (client.Object, error) {
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return nil, err
+	}
+	result := c.stub(k)
+	return result, c.wrote(k, result, c.clients.Writer.Patch(ctx, result, client.RawPatch(types.MergePatchType, body), asUs))
+}
+
+// remove deletes by UID. An object that is gone or was replaced is no error.
+func (c *Cluster) remove(ctx context.Context, k key, uid types.UID, options ...client.DeleteOption) error {
+	delete(c.applied, k)
+	err := c.clients.Writer.Delete(ctx, c.stub(k), append(options, client.Preconditions{UID: &uid})...)
+	if err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
+		c.ahead[k] = sighting{}
+		return fmt.Errorf("deleting %s: %w", k, err)
+	}
+	if _, lags := c.ahead[k]; lags {
+		// The cache may not have the object yet, so its absence there would prove nothing.
+		c.ahead[k] = sighting{}
+	} else {
+		c.ahead[k] = sighting{deleted: uid}
+	}
+	return nil
+}
+
+// removeWhere deletes those of our objects of a kind that match.
+func (c *Cluster) removeWhere(ctx context.Context, kind *kind, matches func(client.Object) bool) error {
+	objects, err := c.list(ctx, kind)
+	if err != nil {
+		return err
+	}
+	for _, object := range objects {
+		if terminating(object) || !c.made(object) || !matches(object) {
+			continue
+		}
+		// A Job would leave its pods behind by default.
+		withPods := client.PropagationPolicy(metav1.DeletePropagationBackground)
+		if err := c.remove(ctx, key{kind, object.GetName()}, object.GetUID(), withPods); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Cluster) stub(k key) client.Object {
+	object := k.kind.newObject()
+	object.SetNamespace(c.resource.Namespace)
+	object.SetName(k.name)
+	return object
+}
+
+// verdict turns the error of a write into a *live.Refused if trying again cannot help.
+func verdict(k key, err error) error {
+	var status *apierrors.StatusError
+	if !errors.As(err, &status) || !permanent(status) {
+		return fmt.Errorf("writing %s: %w", k, err)
+	}
+	reason := status.ErrStatus.Message
+	if details := status.ErrStatus.Details; apierrors.IsInvalid(err) && details != nil && len(details.Causes) > 0 {
+		// The API server finds the faults of a map in random order.
+		var causes []string
+		for _, cause := range details.Causes {
+			causes = append(causes, strings.TrimPrefix(cause.Field+": "+cause.Message, ": "))
+		}
+		slices.Sort(causes)
+		reason = strings.Join(slices.Compact(causes), "; ")
+	}
+	return &live.Refused{Object: k.String(), Reason: fmt.Sprintf("%.*s", maxReason, reason)}
+}
+
+// permanent goes by the text where the API server gives one status code to verdicts of both sorts.
+func permanent(err *apierrors.StatusError) bool {
+	says := func(text string) bool { return strings.Contains(err.ErrStatus.Message, text) }
+	if apierrors.IsForbidden(err) {
+		lacksRights := says(`" cannot `) && says(" in API group ")
+		return !lacksRights && !says(quotaExceeded) && !says("status unknown for quota")
+	}
+	// A list with two entries of one name is reported as an internal error.
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) ||
+		says("failed to create typed patch object") || says("request is too large")
+}
