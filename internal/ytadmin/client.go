@@ -1,0 +1,177 @@
+// Package ytadmin holds the few things that the operator asks of YTsaurus.
+//
+// Callers poll, so nothing here retries or sleeps: every request has a deadline, and the first failure is returned.
+// An error's text is short, the same from one try to the next, and free of tokens, so it may go into status.
+package ytadmin
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"go.ytsaurus.tech/yt/go/yson"
+	"go.ytsaurus.tech/yt/go/yt"
+	"go.ytsaurus.tech/yt/go/yt/ythttp"
+)
+
+const defaultTimeout = 5 * time.Second
+
+// Options say how to reach a cluster.
+type Options struct {
+	// URL is that of an HTTP proxy or of their balancer, with its scheme.
+	URL   string
+	Token string
+	// Roots are PEM certificates to trust besides the system's.
+	Roots []byte
+	// Proxy picks a forward proxy. If it is nil, the environment does.
+	Proxy func(*http.Request) (*url.URL, error)
+	// Transport replaces the network, and so Roots and Proxy.
+	Transport http.RoundTripper
+	// Timeout limits each request. It is 5 seconds by default.
+	Timeout time.Duration
+}
+
+// Client talks to one cluster. It is safe for concurrent use.
+type Client struct {
+	sdk     yt.Client
+	http    *http.Client
+	url     string
+	token   string
+	timeout time.Duration
+}
+
+// New returns a client, and sends nothing yet.
+func New(options Options) (*Client, error) {
+	// The SDK would fill in a missing address or token from the environment, and a bare host with a foreign domain.
+	address, err := url.Parse(options.URL)
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" {
+		return nil, errors.New("the address of the HTTP proxies must look like http://host:port or https://host:port")
+	}
+	token := strings.TrimSpace(options.Token)
+	if token == "" {
+		return nil, errors.New("the token is empty")
+	}
+	transport := options.Transport
+	if transport == nil {
+		if transport, err = networkTransport(options); err != nil {
+			return nil, err
+		}
+	}
+
+	c := &Client{
+		http:    &http.Client{Transport: failFast{transport}},
+		url:     address.Scheme + "://" + address.Host,
+		token:   token,
+		timeout: cmp.Or(options.Timeout, defaultTimeout),
+	}
+	c.sdk, err = ythttp.NewClient(&yt.Config{Proxy: c.url, Token: token, HTTPClient: c.http, DisableProxyDiscovery: true})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func networkTransport(options Options) (http.RoundTripper, error) {
+	client, err := ythttp.BuildHTTPClient(&yt.Config{CertificateAuthorityData: options.Roots})
+	if err != nil {
+		return nil, fmt.Errorf("root certificates: %w", err)
+	}
+	transport := client.Transport.(*http.Transport)
+	if transport.Proxy = options.Proxy; transport.Proxy == nil {
+		transport.Proxy = http.ProxyFromEnvironment
+	}
+	return transport, nil
+}
+
+// Close releases the client's connections.
+func (c *Client) Close() { c.sdk.Stop() }
+
+// request runs one request under a deadline, and words its failure.
+func (c *Client) request(ctx context.Context, what string, send func(context.Context) error) error {
+	timed, release := context.WithTimeout(ctx, c.timeout)
+	defer release()
+	attempt, abort := context.WithCancelCause(timed)
+	defer abort(nil)
+
+	err := send(context.WithValue(attempt, abortKey{}, abort))
+	switch {
+	case err == nil:
+		return nil
+	case timed.Err() != nil:
+		err = timed.Err()
+	case attempt.Err() != nil:
+		err = context.Cause(attempt)
+	}
+	return c.describe(what, err)
+}
+
+// command sends what the SDK cannot. With no input it is a POST, else a PUT of that YSON.
+func (c *Client) command(ctx context.Context, name string, parameters map[string]any, input []byte) error {
+	encoded, err := yson.MarshalFormat(parameters, yson.FormatText)
+	if err != nil {
+		return err
+	}
+	header := http.Header{}
+	header.Set("Authorization", "OAuth "+c.token)
+	header.Set("X-YT-Header-Format", "<format=text>yson")
+	header.Set("X-YT-Input-Format", "yson")
+	header.Set("X-YT-Output-Format", "yson")
+	method, body := http.MethodPost, encoded
+	if input != nil {
+		method, body = http.MethodPut, input
+		header.Set("X-YT-Parameters", string(encoded))
+	}
+
+	request, err := http.NewRequestWithContext(ctx, method, c.url+"/api/v4/"+name, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header = header
+	response, err := c.http.Do(request)
+	if err != nil {
+		return err
+	}
+	return response.Body.Close()
+}
+
+type abortKey struct{}
+
+// failFast ends a request's context at its first failure, with that failure as the cause. The SDK has no switch for
+// its retries, but gives up when the context ends.
+type failFast struct{ next http.RoundTripper }
+
+func (f failFast) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := f.exchange(request)
+	if err != nil {
+		request.Context().Value(abortKey{}).(context.CancelCauseFunc)(err)
+	}
+	return response, err
+}
+
+// exchange reads the whole response, since that can fail too.
+func (f failFast) exchange(request *http.Request) (*http.Response, error) {
+	response, err := f.next.RoundTrip(request)
+	if err != nil {
+		return nil, networkError{err}
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, networkError{err}
+	}
+	if err := refusalIn(response, body); err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
+}
+
+// CloseIdleConnections is called by the SDK when it stops.
+func (f failFast) CloseIdleConnections() { (&http.Client{Transport: f.next}).CloseIdleConnections() }

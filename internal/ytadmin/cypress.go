@@ -1,0 +1,176 @@
+package ytadmin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"go.ytsaurus.tech/yt/go/ypath"
+	"go.ytsaurus.tech/yt/go/yson"
+	"go.ytsaurus.tech/yt/go/yt"
+	"go.ytsaurus.tech/yt/go/yterrors"
+)
+
+// maxListed lifts the limit of 1000 entries that lists of objects have by default.
+const maxListed int64 = 1 << 20
+
+// attributes are those of a new node or object, or any other YSON map.
+type attributes = map[string]any
+
+// child appends names to a path, as text that the path's syntax cannot misread.
+func child(path ypath.Path, names ...string) ypath.Path {
+	var out strings.Builder
+	out.WriteString(string(path))
+	for _, name := range names {
+		out.WriteByte('/')
+		for _, b := range []byte(name) {
+			switch {
+			case strings.IndexByte(`\/@&*[{`, b) >= 0:
+				out.Write([]byte{'\\', b})
+			case b < ' ' || b > '~':
+				fmt.Fprintf(&out, `\x%02x`, b)
+			default:
+				out.WriteByte(b)
+			}
+		}
+	}
+	return ypath.Path(out.String())
+}
+
+// directory takes each part of a user's path such as //sys/admin/logs as a plain name.
+func directory(path string) (ypath.Path, error) {
+	rest, absolute := strings.CutPrefix(path, "//")
+	names := strings.FieldsFunc(rest, func(r rune) bool { return r == '/' })
+	if !absolute || len(names) == 0 {
+		return "", fmt.Errorf("%q is not a Cypress directory such as //sys/admin/logs", path)
+	}
+	return child("/", names...), nil
+}
+
+type unsyncedKey struct{}
+
+// unsynced makes reads skip the sync between master cells, which fails while the cells are read-only.
+func unsynced(ctx context.Context) context.Context {
+	options := &yt.TransactionOptions{SuppressUpstreamSync: true, SuppressTransactionCoordinatorSync: true}
+	return context.WithValue(ctx, unsyncedKey{}, options)
+}
+
+func readOptions(ctx context.Context) *yt.TransactionOptions {
+	options, _ := ctx.Value(unsyncedKey{}).(*yt.TransactionOptions)
+	return options
+}
+
+func (c *Client) get(ctx context.Context, path ypath.Path, result any) error {
+	return c.request(ctx, "get "+string(path), func(ctx context.Context) error {
+		return c.sdk.GetNode(ctx, path, result, &yt.GetNodeOptions{TransactionOptions: readOptions(ctx)})
+	})
+}
+
+// getFlag returns nil for a flag that is absent.
+func (c *Client) getFlag(ctx context.Context, path ypath.Path) (*bool, error) {
+	var flag *bool
+	if err := c.get(ctx, path, &flag); err != nil {
+		return nil, unlessNotFound(err)
+	}
+	return flag, nil
+}
+
+// ask reads from the orchid of a live process. It fails only if the fault is not that process's.
+func (c *Client) ask(ctx context.Context, path ypath.Path, result any) (answered bool, err error) {
+	// A dead host may never answer, and that must not use up the caller's time.
+	short, release := context.WithTimeout(ctx, c.timeout/2)
+	defer release()
+	err = c.get(short, path, result)
+	var refused *refusal
+	if ctx.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || errors.As(err, &refused) && refused.ofCommand()) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (c *Client) list(ctx context.Context, path ypath.Path, result any, attributes ...string) error {
+	return c.request(ctx, "list "+string(path), func(ctx context.Context) error {
+		options := &yt.ListNodeOptions{Attributes: attributes, MaxSize: new(maxListed), TransactionOptions: readOptions(ctx)}
+		return c.sdk.ListNode(ctx, path, result, options)
+	})
+}
+
+func (c *Client) exists(ctx context.Context, path ypath.Path) (found bool, err error) {
+	err = c.request(ctx, "look for "+string(path), func(ctx context.Context) (err error) {
+		found, err = c.sdk.NodeExists(ctx, path, nil)
+		return err
+	})
+	return found, err
+}
+
+// set creates missing parents.
+func (c *Client) set(ctx context.Context, path ypath.Path, value any) error {
+	return c.request(ctx, "set "+string(path), func(ctx context.Context) error {
+		return c.sdk.SetNode(ctx, path, value, &yt.SetNodeOptions{Recursive: true})
+	})
+}
+
+// setRaw is set for YSON that must arrive as it is. The SDK would write it anew, and round its doubles.
+func (c *Client) setRaw(ctx context.Context, path ypath.Path, value yson.RawValue) error {
+	return c.request(ctx, "set "+string(path), func(ctx context.Context) error {
+		return c.command(ctx, "set", attributes{"path": string(path), "recursive": true}, value)
+	})
+}
+
+func (c *Client) setIfAbsent(ctx context.Context, path ypath.Path, value any) error {
+	if found, err := c.exists(ctx, path); found || err != nil {
+		return err
+	}
+	return c.set(ctx, path, value)
+}
+
+// setKey sets one key of an attribute that is a map, and that may be absent.
+func (c *Client) setKey(ctx context.Context, attribute ypath.Path, key string, value any) error {
+	switch found, err := c.exists(ctx, attribute); {
+	case err != nil:
+		return err
+	case found:
+		return c.set(ctx, child(attribute, key), value)
+	}
+	return c.set(ctx, attribute, attributes{key: value})
+}
+
+// remove succeeds where there is nothing to remove. Objects take no options: force would skip their own procedure.
+func (c *Client) remove(ctx context.Context, path ypath.Path, options *yt.RemoveNodeOptions) error {
+	return unlessNotFound(c.request(ctx, "remove "+string(path), func(ctx context.Context) error {
+		return c.sdk.RemoveNode(ctx, path, options)
+	}))
+}
+
+// ensureNode creates a Cypress node and its parents, and leaves one that exists as it is.
+func (c *Client) ensureNode(ctx context.Context, kind yt.NodeType, path ypath.Path, attrs attributes) error {
+	if found, err := c.exists(ctx, path); found || err != nil {
+		return err
+	}
+	return c.request(ctx, "create "+string(path), func(ctx context.Context) error {
+		_, err := c.sdk.CreateNode(ctx, path, kind, &yt.CreateNodeOptions{Recursive: true, IgnoreExisting: true, Attributes: attrs})
+		return err
+	})
+}
+
+func (c *Client) createObject(ctx context.Context, kind yt.NodeType, what string, attrs attributes) error {
+	return c.request(ctx, fmt.Sprintf("create %s %s", kind, what), func(ctx context.Context) error {
+		_, err := c.sdk.CreateObject(ctx, kind, &yt.CreateObjectOptions{Attributes: attrs})
+		return err
+	})
+}
+
+// ensureObject creates a named object, unless the map that lists its kind has it.
+func (c *Client) ensureObject(ctx context.Context, kind yt.NodeType, listed ypath.Path, name string, attrs attributes) error {
+	if found, err := c.exists(ctx, child(listed, name)); found || err != nil {
+		return err
+	}
+	named := attributes{"name": name}
+	maps.Copy(named, attrs)
+	if err := c.createObject(ctx, kind, name, named); !hasCode(err, yterrors.CodeAlreadyExists) {
+		return err
+	}
+	return nil
+}

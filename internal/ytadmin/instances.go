@@ -1,0 +1,137 @@
+package ytadmin
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"go.ytsaurus.tech/yt/go/ypath"
+	"go.ytsaurus.tech/yt/go/yson"
+	"go.ytsaurus.tech/yt/go/yt"
+	"go.ytsaurus.tech/yt/go/yterrors"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+)
+
+// Instance is a server that is not a node.
+type Instance struct {
+	// Registered is true if Cypress has an entry, which outlives the process.
+	Registered bool
+	// Serving is true if the process is really up. A standby scheduler is; a controller agent is once it has connected.
+	Serving bool
+	// Version and Started come from the live process, and are zero if none answers.
+	Version string
+	Started time.Time
+	// Active marks the connected scheduler, a connected controller agent and a leading master.
+	Active bool
+}
+
+// Instance looks at the server of that kind that registers with the address.
+func (c *Client) Instance(ctx context.Context, kind component.Kind, address string) (Instance, error) {
+	if kind == component.Master {
+		return c.masterInstance(unsynced(ctx), address)
+	}
+	entry, err := entryOf(kind, address)
+	if err != nil {
+		return Instance{}, err
+	}
+	instance, err := c.process(ctx, entry)
+	if err != nil || !instance.Serving {
+		return instance, err
+	}
+
+	switch kind {
+	case component.HTTPProxy:
+		instance.Serving, err = c.proxyServes(ctx, entry, instance.Started)
+	case component.RPCProxy:
+		instance.Serving, err = c.exists(ctx, child(entry, "alive"))
+	case component.Scheduler:
+		_, err = c.ask(ctx, child(entry, "orchid", "scheduler", "service", "connected"), &instance.Active)
+	case component.ControllerAgent:
+		_, err = c.ask(ctx, child(entry, "orchid", "controller_agent", "service", "connected"), &instance.Active)
+		instance.Serving = instance.Active
+	}
+	if err != nil {
+		return Instance{}, err
+	}
+	return instance, nil
+}
+
+func entryOf(kind component.Kind, address string) (ypath.Path, error) {
+	parent := kind.Info().CypressPath
+	if parent == "" || kind.IsNode() || kind == component.Master || address == "" {
+		return "", fmt.Errorf("%s %q has no entry of its own making in Cypress", kind, address)
+	}
+	return child(ypath.Path(parent), address), nil
+}
+
+// process takes an instance as serving if its orchid answers.
+func (c *Client) process(ctx context.Context, entry ypath.Path) (Instance, error) {
+	var service struct {
+		Version   string    `yson:"version"`
+		StartTime yson.Time `yson:"start_time"`
+	}
+	switch answered, err := c.ask(ctx, child(entry, "orchid", "service"), &service); {
+	case err != nil:
+		return Instance{}, err
+	case answered:
+		return Instance{Registered: true, Serving: true, Version: service.Version, Started: time.Time(service.StartTime)}, nil
+	}
+	registered, err := c.exists(ctx, entry)
+	return Instance{Registered: registered}, err
+}
+
+// proxyServes takes a heartbeat as fresh if the running process sent it, so that our clock plays no part.
+func (c *Client) proxyServes(ctx context.Context, entry ypath.Path, started time.Time) (bool, error) {
+	var proxy struct {
+		Banned   bool `yson:"banned"`
+		Liveness struct {
+			UpdatedAt yson.Time `yson:"updated_at"`
+		} `yson:"liveness"`
+	}
+	err := c.get(ctx, entry.Attrs(), &proxy)
+	heartbeat := time.Time(proxy.Liveness.UpdatedAt)
+	return !proxy.Banned && !heartbeat.IsZero() && !heartbeat.Before(started), err
+}
+
+func (c *Client) masterInstance(ctx context.Context, address string) (Instance, error) {
+	cells, err := c.masterCells(ctx)
+	if err != nil {
+		return Instance{}, err
+	}
+	for _, cell := range cells {
+		if _, listed := cell.Peer(address); !listed {
+			continue
+		}
+		instance, err := c.process(ctx, child(cell.path(), address))
+		if err != nil || !instance.Serving {
+			return instance, err
+		}
+		peer, err := c.peer(ctx, cell, address)
+		instance.Serving, instance.Active = peer.Active, peer.Leader
+		return instance, err
+	}
+	return Instance{}, nil
+}
+
+// RemoveInstance removes the entry of a server that is gone for good, and is safe to repeat.
+func (c *Client) RemoveInstance(ctx context.Context, kind component.Kind, address string) error {
+	entry, err := entryOf(kind, address)
+	if err != nil {
+		return err
+	}
+	return c.remove(ctx, entry, &yt.RemoveNodeOptions{Recursive: true})
+}
+
+// SchedulerAlerts returns the messages of the scheduler's alerts.
+func (c *Client) SchedulerAlerts(ctx context.Context) ([]string, error) {
+	var alerts []yterrors.Error
+	if err := c.get(ctx, "//sys/scheduler/@alerts", &alerts); err != nil {
+		return nil, unlessNotFound(err)
+	}
+	var messages []string
+	for _, alert := range alerts {
+		messages = append(messages, oneLine(alert.Message))
+	}
+	return messages, nil
+}

@@ -1,0 +1,219 @@
+package ytadmin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"go.ytsaurus.tech/yt/go/guid"
+	"go.ytsaurus.tech/yt/go/ypath"
+	"go.ytsaurus.tech/yt/go/yt"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/utils/ptr"
+)
+
+const (
+	primaryMasters   ypath.Path = "//sys/primary_masters"
+	secondaryMasters ypath.Path = "//sys/secondary_masters"
+	safeMode         ypath.Path = "//sys/@config/enable_safe_mode"
+)
+
+// NoSnapshot is the LastSnapshotID of a peer that reports none.
+const NoSnapshot int64 = -1
+
+// Cell is a master cell.
+type Cell struct {
+	Tag     int
+	ID      string
+	Primary bool
+	// Peers are sorted by address.
+	Peers []Peer
+}
+
+// Peer is a master's own view of its state. One that is not Reachable counts as Voting, and as nothing else.
+type Peer struct {
+	Address                                      string
+	Reachable, Active, Leader, Voting            bool
+	ReadOnly, EnteringReadOnly, BuildingSnapshot bool
+	LastSnapshotID                               int64
+	LastSnapshotReadOnly                         bool
+}
+
+// HasSnapshot reports whether the peer is read-only and has finished that read-only snapshot.
+func (p Peer) HasSnapshot(id int64) bool {
+	return p.ReadOnly && !p.BuildingSnapshot && p.LastSnapshotReadOnly && p.LastSnapshotID == id
+}
+
+// Peer finds a peer by its address.
+func (c Cell) Peer(address string) (Peer, bool) {
+	return c.only(func(p Peer) bool { return p.Address == address })
+}
+
+// Leader returns the active leader, if exactly one peer says that it is.
+func (c Cell) Leader() (Peer, bool) { return c.only(func(p Peer) bool { return p.Leader }) }
+
+// Quorum is the number of voting peers that make a majority.
+func (c Cell) Quorum() int { return len(c.where(func(p Peer) bool { return p.Voting }))/2 + 1 }
+
+// ActiveCount is the number of active voting peers.
+func (c Cell) ActiveCount() int {
+	return len(c.where(func(p Peer) bool { return p.Voting && p.Active }))
+}
+
+// HasQuorum reports whether a majority is active under one leader.
+func (c Cell) HasQuorum() bool {
+	_, led := c.Leader()
+	return led && c.ActiveCount() >= c.Quorum()
+}
+
+func (c Cell) where(match func(Peer) bool) []Peer {
+	return slices.DeleteFunc(slices.Clone(c.Peers), func(p Peer) bool { return !match(p) })
+}
+
+func (c Cell) only(match func(Peer) bool) (Peer, bool) {
+	if peers := c.where(match); len(peers) == 1 {
+		return peers[0], true
+	}
+	return Peer{}, false
+}
+
+func (c Cell) path() ypath.Path {
+	if c.Primary {
+		return primaryMasters
+	}
+	return child(secondaryMasters, strconv.Itoa(c.Tag))
+}
+
+// Masters returns the primary cell, then the secondary ones by tag, with the state of every peer.
+func (c *Client) Masters(ctx context.Context) ([]Cell, error) {
+	ctx = unsynced(ctx)
+	cells, err := c.masterCells(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var group errgroup.Group
+	for _, cell := range cells {
+		for i, peer := range cell.Peers {
+			group.Go(func() (err error) {
+				cell.Peers[i], err = c.peer(ctx, cell, peer.Address)
+				return err
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return cells, nil
+}
+
+// masterCells returns the cells with only the addresses of their peers.
+func (c *Client) masterCells(ctx context.Context) ([]Cell, error) {
+	var id guid.GUID
+	if err := c.get(ctx, "//sys/@cell_id", &id); err != nil {
+		return nil, err
+	}
+	var tags []string
+	if err := unlessNotFound(c.list(ctx, secondaryMasters, &tags)); err != nil {
+		return nil, err
+	}
+
+	// The ids of a cluster's cells differ only in the tag, which is the upper half of the part that holds the object type.
+	low, typed, upper, top := id.Parts()
+	cells := []Cell{{Tag: int(typed >> 16), ID: id.String(), Primary: true}}
+	for _, name := range tags {
+		tag, err := strconv.ParseUint(name, 10, 16)
+		if err != nil {
+			return nil, fmt.Errorf("%s lists %q, which is not a cell tag", secondaryMasters, name)
+		}
+		cells = append(cells, Cell{Tag: int(tag), ID: guid.FromParts(low, uint32(tag)<<16|typed&0xffff, upper, top).String()})
+	}
+	slices.SortFunc(cells[1:], func(a, b Cell) int { return a.Tag - b.Tag })
+
+	for i := range cells {
+		var addresses []string
+		if err := c.list(ctx, cells[i].path(), &addresses); err != nil {
+			return nil, err
+		}
+		slices.Sort(addresses)
+		for _, address := range addresses {
+			cells[i].Peers = append(cells[i].Peers, Peer{Address: address})
+		}
+	}
+	return cells, nil
+}
+
+func (c *Client) peer(ctx context.Context, cell Cell, address string) (Peer, error) {
+	var hydra struct {
+		State                string `yson:"state"`
+		Active               bool   `yson:"active"`
+		Voting               *bool  `yson:"voting"`
+		ReadOnly             bool   `yson:"read_only"`
+		EnteringReadOnly     bool   `yson:"entering_read_only_mode"`
+		BuildingSnapshot     bool   `yson:"building_snapshot"`
+		LastSnapshotID       *int64 `yson:"last_snapshot_id"`
+		LastSnapshotReadOnly bool   `yson:"last_snapshot_read_only"`
+	}
+	answered, err := c.ask(ctx, child(cell.path(), address, "orchid", "monitoring", "hydra"), &hydra)
+	return Peer{
+		Address:              address,
+		Reachable:            answered,
+		Active:               hydra.Active,
+		Leader:               hydra.Active && hydra.State == "leading",
+		Voting:               ptr.Deref(hydra.Voting, true),
+		ReadOnly:             hydra.ReadOnly,
+		EnteringReadOnly:     hydra.EnteringReadOnly,
+		BuildingSnapshot:     hydra.BuildingSnapshot,
+		LastSnapshotID:       ptr.Deref(hydra.LastSnapshotID, NoSnapshot),
+		LastSnapshotReadOnly: hydra.LastSnapshotReadOnly,
+	}, err
+}
+
+// Reign returns the reign that a master runs.
+func (c *Client) Reign(ctx context.Context, cell Cell, address string) (reign int, err error) {
+	err = c.get(unsynced(ctx), child(cell.path(), address, "orchid", "reign"), &reign)
+	return reign, err
+}
+
+// SwitchLeader asks a follower to take over, and does not wait for it. It fails if that peer already leads.
+func (c *Client) SwitchLeader(ctx context.Context, cell Cell, address string) error {
+	return c.request(ctx, "switch the leader to "+address, func(ctx context.Context) error {
+		return c.command(ctx, "switch_leader", attributes{"cell_id": cell.ID, "new_leader_address": address}, nil)
+	})
+}
+
+// SafeMode reports whether only superusers may write.
+func (c *Client) SafeMode(ctx context.Context) (bool, error) {
+	on, err := c.getFlag(unsynced(ctx), safeMode)
+	return ptr.Deref(on, false), err
+}
+
+// SetSafeMode turns safe mode on or off.
+func (c *Client) SetSafeMode(ctx context.Context, on bool) error { return c.set(ctx, safeMode, on) }
+
+// BuildReadOnlySnapshots makes every cell read-only and starts its snapshot. It returns the snapshots' ids by cell
+// id, does not wait for them, and is safe to repeat.
+func (c *Client) BuildReadOnlySnapshots(ctx context.Context) (map[string]int64, error) {
+	var response *yt.BuildMasterSnapshotsResponse
+	err := c.request(ctx, "build master snapshots", func(ctx context.Context) (err error) {
+		response, err = c.sdk.BuildMasterSnapshots(ctx, &yt.BuildMasterSnapshotsOptions{
+			SetReadOnly: new(true), WaitForSnapshotCompletion: new(false), Retry: new(false),
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	snapshots := map[string]int64{}
+	for _, snapshot := range ptr.Deref(response, nil) {
+		snapshots[snapshot.CellID.String()] = int64(snapshot.SnapshotID)
+	}
+	return snapshots, nil
+}
+
+// ExitReadOnly makes every cell writable.
+func (c *Client) ExitReadOnly(ctx context.Context) error {
+	return c.request(ctx, "leave read-only", func(ctx context.Context) error {
+		return c.command(ctx, "master_exit_read_only", attributes{"retry": false}, nil)
+	})
+}

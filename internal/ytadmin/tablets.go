@@ -1,0 +1,109 @@
+package ytadmin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"go.ytsaurus.tech/yt/go/ypath"
+	"go.ytsaurus.tech/yt/go/yt"
+)
+
+const (
+	bundles                 ypath.Path = "//sys/tablet_cell_bundles"
+	tabletCells             ypath.Path = "//sys/tablet_cells"
+	disableBundleController ypath.Path = "//sys/@disable_bundle_controller"
+)
+
+// Health is that of a tablet cell, or of all cells of a bundle. A bundle with no cells is good.
+type Health string
+
+// The kinds of health.
+const (
+	HealthGood         Health = "good"
+	HealthInitializing Health = "initializing"
+	HealthDegraded     Health = "degraded"
+	HealthFailed       Health = "failed"
+)
+
+// LifeStage says how far the removal of a tablet cell has come.
+type LifeStage string
+
+// LifeStageRunning is the stage of a cell that nobody has removed.
+const LifeStageRunning LifeStage = "running"
+
+// Bundle is a tablet cell bundle.
+type Bundle struct {
+	Name          string
+	Health        Health
+	CellCount     int
+	NodeTagFilter string
+	// Managed is true if the bundle controller manages the bundle.
+	Managed bool
+}
+
+// TabletCell is a tablet cell.
+type TabletCell struct {
+	ID        string    `yson:",value"`
+	Bundle    string    `yson:"tablet_cell_bundle,attr"`
+	LifeStage LifeStage `yson:"tablet_cell_life_stage,attr"`
+	Health    Health    `yson:"health,attr"`
+}
+
+// Bundles lists the bundles by name.
+func (c *Client) Bundles(ctx context.Context) ([]Bundle, error) {
+	var items []struct {
+		Name          string `yson:",value"`
+		Health        Health `yson:"health,attr"`
+		CellCount     *int   `yson:"tablet_cell_count,attr"`
+		NodeTagFilter string `yson:"node_tag_filter,attr"`
+		Managed       bool   `yson:"enable_bundle_controller,attr"`
+	}
+	if err := c.list(ctx, bundles, &items, "health", "tablet_cell_count", "node_tag_filter", "enable_bundle_controller"); err != nil {
+		return nil, err
+	}
+	found := make([]Bundle, len(items))
+	for i, item := range items {
+		// Cells are restored to this count, so a missing one must not pass for zero.
+		if item.CellCount == nil {
+			return nil, fmt.Errorf("bundle %q does not say how many cells it has", item.Name)
+		}
+		found[i] = Bundle{item.Name, item.Health, *item.CellCount, item.NodeTagFilter, item.Managed}
+	}
+	slices.SortFunc(found, func(a, b Bundle) int { return cmp.Compare(a.Name, b.Name) })
+	return found, nil
+}
+
+// Cells lists the tablet cells of all bundles by id.
+func (c *Client) Cells(ctx context.Context) ([]TabletCell, error) {
+	var cells []TabletCell
+	if err := c.list(ctx, tabletCells, &cells, "tablet_cell_bundle", "tablet_cell_life_stage", "health"); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(cells, func(a, b TabletCell) int { return cmp.Compare(a.ID, b.ID) })
+	return cells, nil
+}
+
+// CreateCell adds a cell to a bundle. A call that fails may have added it too, so count the cells before the next.
+func (c *Client) CreateCell(ctx context.Context, bundle string) error {
+	return c.createObject(ctx, yt.NodeTabletCell, "in "+bundle, attributes{"tablet_cell_bundle": bundle})
+}
+
+// RemoveCell starts the removal of a cell, and is safe to repeat.
+func (c *Client) RemoveCell(ctx context.Context, id string) error {
+	return c.remove(ctx, child(tabletCells, id), nil)
+}
+
+// BundleControllerDisabled returns the flag that stops the bundle controller, or nil where it is absent.
+func (c *Client) BundleControllerDisabled(ctx context.Context) (*bool, error) {
+	return c.getFlag(ctx, disableBundleController)
+}
+
+// SetBundleControllerDisabled sets that flag, or removes it if given nil.
+func (c *Client) SetBundleControllerDisabled(ctx context.Context, disabled *bool) error {
+	if disabled == nil {
+		return c.remove(ctx, disableBundleController, nil)
+	}
+	return c.set(ctx, disableBundleController, *disabled)
+}
