@@ -1,0 +1,98 @@
+package render
+
+import (
+	"maps"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/ytconfig"
+)
+
+// Labels and annotations that others look for.
+const (
+	// ClusterLabel is on every object and pod, with the cluster's name.
+	ClusterLabel = "ytsaurus.tech/cluster-name"
+	// ManagedByLabel is on every object and pod, with the value ManagedBy.
+	ManagedByLabel = "app.kubernetes.io/managed-by"
+	ManagedBy      = "sauropod"
+	// JobPurposeAnnotation holds a Job's Purpose.
+	JobPurposeAnnotation = "sauropod.dev/job-purpose"
+	// DigestsAnnotation holds the digests of the objects that a pod reads only when it starts.
+	DigestsAnnotation = "sauropod.dev/mounted-digests"
+	// RestartAnnotation holds the group's token of Inputs.Restarts.
+	RestartAnnotation = "sauropod.dev/restart"
+)
+
+const (
+	nameLabel = "app.kubernetes.io/name"
+	// clientStem stands for the operator itself in names and labels.
+	clientStem = "yt-client"
+)
+
+// labelsOf returns the labels of a group's objects, from the stems of its component and of the group.
+func labelsOf(clusterName, componentStem, groupStem string) map[string]string {
+	return map[string]string{
+		nameLabel:                     componentStem,
+		"app.kubernetes.io/component": groupStem,
+		"app.kubernetes.io/part-of":   "yt-" + clusterName,
+		ManagedByLabel:                ManagedBy,
+		ClusterLabel:                  clusterName,
+		component.SelectorLabel:       clusterName + "-" + groupStem,
+	}
+}
+
+func (b *builder) labels() map[string]string {
+	return labelsOf(b.cluster.Name, b.group.Kind.Info().Stem, b.group.Stem())
+}
+
+func (b *builder) annotations() map[string]string { return maps.Clone(b.spec.ExtraPodAnnotations) }
+
+func (b *builder) selector() map[string]string {
+	return map[string]string{component.SelectorLabel: b.cluster.Selector(b.group.ID)}
+}
+
+func (b *builder) objectMeta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Name: name, Namespace: b.cluster.Namespace, Labels: b.labels(), Annotations: b.annotations()}
+}
+
+func (b *builder) podMeta() metav1.ObjectMeta {
+	instance := b.group.Instance
+	if instance == nil {
+		return metav1.ObjectMeta{Labels: b.labels(), Annotations: b.annotations()}
+	}
+	labels := merged(b.labels(), b.spec.PodLabels, instance.PodLabels, b.selector())
+	// The operator finds its pods by these, so they are not the user's to replace.
+	labels[ClusterLabel], labels[ManagedByLabel] = b.cluster.Name, ManagedBy
+	if cell := ytconfig.MasterCell(b.spec, b.group); cell != nil {
+		labels["ytsaurus.tech/cell-id"] = ytconfig.CellID(cell.CellTag)
+		labels["ytsaurus.tech/cell-tag"] = strconv.Itoa(cell.CellTag)
+	}
+	return metav1.ObjectMeta{
+		Labels:      labels,
+		Annotations: merged(b.spec.ExtraPodAnnotations, b.spec.PodAnnotations, instance.PodAnnotations),
+	}
+}
+
+// merged lays each map over those before it, in a new map.
+func merged(layers ...map[string]string) map[string]string {
+	result := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(result, layer)
+	}
+	return result
+}
+
+// workloadMeta returns the metadata of a revision's StatefulSet or Deployment.
+func workloadMeta(rev *revision.Revision) *metav1.ObjectMeta {
+	if rev.Deployment != nil {
+		return &rev.Deployment.ObjectMeta
+	}
+	return &rev.StatefulSet.ObjectMeta
+}
+
+func typeMeta(apiVersion, kind string) metav1.TypeMeta {
+	return metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}
+}

@@ -1,0 +1,4 @@
+set -euo pipefail
+for directory; do
+  mkdir -p -- "$directory"
+done

@@ -1,0 +1,2 @@
+set -euo pipefail
+cp -- "$1" "$2/"

@@ -1,0 +1,2 @@
+set -euo pipefail
+exec /usr/bin/timbertruck_os -config "$1"

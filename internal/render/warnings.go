@@ -1,0 +1,52 @@
+package render
+
+import (
+	"fmt"
+
+	"k8s.io/utils/ptr"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/ytconfig"
+)
+
+func overrideWarnings(unknown []ytconfig.UnknownOverride) []string {
+	var warnings []string
+	for _, override := range unknown {
+		warning := fmt.Sprintf("spec.configOverrides: the key %q matches no file", override.Key)
+		if override.Nearest != "" {
+			warning += fmt.Sprintf("; did you mean %q?", override.Nearest)
+		}
+		warnings = append(warnings, warning)
+	}
+	return warnings
+}
+
+// idleFieldWarnings names the fields that the upstream operator accepts and ignores. Acting on them would change
+// the pods of a cluster that was set up with it.
+func idleFieldWarnings(spec *ytv1.YtsaurusSpec) []string {
+	var warnings []string
+	warn := func(set bool, name string) {
+		if set {
+			warnings = append(warnings, "spec."+name+" has no effect")
+		}
+	}
+	warnOfServerOptions := func(options *ytv1.PodSpec, name string) {
+		warn(len(options.PodLabels) > 0, name+".podLabels")
+		warn(len(options.PodAnnotations) > 0, name+".podAnnotations")
+		warn(options.RuntimeClassName != nil, name+".runtimeClassName")
+		warn(options.TerminationGracePeriodSeconds != nil, name+".terminationGracePeriodSeconds")
+	}
+	if ui := spec.UI; ui != nil {
+		warnOfServerOptions(&ui.PodSpec, "ui")
+		warn(ptr.Deref(ui.HostNetwork, false), "ui.hostNetwork")
+		warn(ui.DNSPolicy != "", "ui.dnsPolicy")
+		warn(ui.DNSConfig != nil, "ui.dnsConfig")
+	}
+	if strawberry := spec.Strawberry; strawberry != nil {
+		warnOfServerOptions(&strawberry.PodSpec, "strawberry")
+	}
+	for i := range spec.RPCProxies {
+		warn(spec.RPCProxies[i].Transport.TLSClientSecret != nil, fmt.Sprintf("rpcProxies[%d].transport.tlsClientSecret", i))
+	}
+	return warnings
+}
