@@ -1,55 +1,127 @@
 // Package ytsim simulates one YTsaurus cluster and judges what is done to it.
+//
+// A Cluster follows the processes that it is told about, answers the HTTP API and the programs that Jobs call, refuses
+// what YTsaurus refuses, and records downtime and unsafe acts. It is a model written from the documented behaviour of
+// YTsaurus, not YTsaurus itself.
+//
+// It has no goroutines or timers. Every call first catches up with the injected clock, event by event, so the same
+// calls at the same times give the same results on real and on virtual time.
 package ytsim
 
 import (
-	"net/http"
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
 	"time"
+
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim/cypress"
 )
+
+const defaultTabletSlots = 4
 
 // Cluster is one simulated cluster. It is safe for concurrent use.
-type Cluster struct{}
-
-func New(Options) *Cluster                             { return &Cluster{} }
-func (c *Cluster) Clone(now func() time.Time) *Cluster { return &Cluster{} }
-func (c *Cluster) Start(Process) error                 { return nil }
-func (c *Cluster) Stop(name string, how Stop)          {}
-func (c *Cluster) Ready(name string) bool              { return true }
-func (c *Cluster) Handler() http.Handler               { return http.NotFoundHandler() }
-func (c *Cluster) Transport() http.RoundTripper        { return nil }
-func (c *Cluster) Exec(Invocation) Result              { return Result{ExitCode: 127} }
-func (c *Cluster) Report() Report                      { return Report{} }
-func (c *Cluster) ResetReport()                        {}
-func (c *Cluster) Outstanding() []string               { return nil }
-func (c *Cluster) SetReign(image string, reign int)    {}
-func (c *Cluster) AddToken(user, token string)         {}
-
-// NextEvent is when the cluster next changes by itself.
-func (c *Cluster) NextEvent() (time.Time, bool) { return time.Time{}, false }
-
-// RemoveDisk tells the cluster that the volumes with this identity were deleted.
-func (c *Cluster) RemoveDisk(disk string) {}
-
-// Programs lists the stand-ins that Exec runs, by bare name.
-func Programs() []string { return []string{"yt"} }
-
-// Do runs a command as a person, with no proxy, and returns its result.
-func (c *Cluster) Do(user, command string, params map[string]any, input any) (any, error) {
-	return nil, nil
+type Cluster struct {
+	mu        sync.Mutex
+	clock     func() time.Time
+	intercept func(Call) Outcome
+	state
 }
 
-// Call is one API command about to run.
-type Call struct {
-	Command, Path string
-	Mutating      bool
+// state is all that Clone copies. Whatever in it is changed in place needs a line there.
+type state struct {
+	timeline
+	metadata
+	delays Delays
+
+	processes table[process]
+	// listeners maps an address to the name of the process on it.
+	listeners   map[string]string
+	masterCells table[masterCell]
+	masterDisks table[masterDisk]
+	// masterVersion is that of the latest leader of the primary cell.
+	masterVersion version
+	// masterless is set once proxies have gone without masters for long enough to fail /ping.
+	masterless      bool
+	masterlessTimer timer
+
+	judge judge
+	knobs knobs
 }
 
-// Outcome is what becomes of an intercepted call.
-type Outcome int
+// metadata is what the masters store, and what is lost with their disks.
+type metadata struct {
+	tree      cypress.Tree
+	nodes     table[node]
+	instances table[instance]
+	cells     table[tabletCell]
+	requests  []maintenanceRequest
+	chunks    chunks
+	replies   []reply
+	// scheduler is the name of the active scheduler's process.
+	scheduler      string
+	schedulerTimer timer
+}
 
-const (
-	Pass Outcome = iota
-	Fail
-	LoseReply
-)
+// New makes a cluster that has never run.
+func New(options Options) *Cluster {
+	c := &Cluster{clock: options.Now}
+	if c.clock == nil {
+		c.clock = time.Now
+	}
+	c.now = c.clock()
+	c.delays = options.Delays
+	c.tree = newWorld()
+	c.listeners = map[string]string{}
+	c.judge = newJudge()
+	c.knobs = newKnobs(cmp.Or(options.TabletSlots, defaultTabletSlots))
+	return c
+}
 
-func (c *Cluster) Intercept(func(Call) Outcome) {}
+// Clone returns an independent copy that runs on another clock, which should go on from this cluster's time. The copy
+// has no interceptor.
+func (c *Cluster) Clone(now func() time.Time) *Cluster {
+	defer c.enter()()
+	twin := &Cluster{clock: now, state: c.state}
+	twin.processes = c.processes.clone()
+	twin.listeners = maps.Clone(c.listeners)
+	twin.masterCells = c.masterCells.clone()
+	twin.masterDisks = c.masterDisks.clone()
+	twin.nodes = c.nodes.clone()
+	twin.instances = c.instances.clone()
+	twin.cells = c.cells.clone()
+	twin.requests = slices.Clone(c.requests)
+	twin.replies = slices.Clone(c.replies)
+	twin.judge = c.judge.clone()
+	twin.knobs = c.knobs.clone()
+	return twin
+}
+
+// enter locks the cluster and brings it up to the clock. It returns the function that unlocks it.
+func (c *Cluster) enter() func() {
+	c.mu.Lock()
+	c.advance(c.clock())
+	return c.mu.Unlock
+}
+
+// change applies an edit at the current time, with all that follows from it at once.
+func (c *Cluster) change(edit func()) {
+	defer c.enter()()
+	edit()
+	c.settle()
+}
+
+// settle applies every rule until none has more to do at this instant, and finds the time of the next event.
+func (c *Cluster) settle() {
+	for c.unsettled = true; c.unsettled; {
+		c.unsettled, c.nextEvent = false, timer{}
+		c.settleMasters()
+		writable := c.writeError() == nil
+		c.settleRegistrations(writable)
+		c.settleInstances(writable)
+		c.settleNodes(writable)
+		c.settleChunks(writable)
+		c.settleTabletCells(writable)
+	}
+	c.observe()
+}

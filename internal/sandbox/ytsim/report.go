@@ -20,6 +20,9 @@ const (
 	TabletReignDowngrade       ActKind = "TabletReignDowngrade"
 	ChunksLost                 ActKind = "ChunksLost"
 	DoubledMaintenance         ActKind = "DoubledMaintenance"
+	UndrainedDiskRemoved       ActKind = "UndrainedDiskRemoved"
+	MasterDataLost             ActKind = "MasterDataLost"
+	ImaginaryChunkLocations    ActKind = "ImaginaryChunkLocations"
 )
 
 // Act is one thing that would have harmed a real cluster.
@@ -31,7 +34,7 @@ type Act struct {
 
 func (a Act) String() string { return string(a.Kind) + ": " + a.Text }
 
-// Downtime is how long users went without each service.
+// Downtime is how long users went without each service. It counts once the cluster has first taken writes.
 type Downtime struct {
 	// Writes: no live HTTP proxy, no leader, read-only or safe mode.
 	Writes time.Duration

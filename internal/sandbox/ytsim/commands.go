@@ -1,0 +1,221 @@
+package ytsim
+
+import (
+	"cmp"
+	"slices"
+
+	"go.ytsaurus.tech/yt/go/yson"
+	"go.ytsaurus.tech/yt/go/yterrors"
+
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim/cypress"
+)
+
+// keptReplies is how many mutations are remembered for a retry.
+const keptReplies = 128
+
+// parameters are those of all commands together.
+type parameters struct {
+	Path            string `yson:"path"`
+	SourcePath      string `yson:"source_path"`
+	DestinationPath string `yson:"destination_path"`
+	TargetPath      string `yson:"target_path"`
+	LinkPath        string `yson:"link_path"`
+	Type            string `yson:"type"`
+	// Attributes is a list of names for a read, and a map for create.
+	Attributes     any    `yson:"attributes"`
+	MaxSize        int    `yson:"max_size"`
+	Recursive      bool   `yson:"recursive"`
+	Force          bool   `yson:"force"`
+	IgnoreExisting bool   `yson:"ignore_existing"`
+	MutationID     string `yson:"mutation_id"`
+	Retry          bool   `yson:"retry"`
+
+	User              string `yson:"user"`
+	Group             string `yson:"group"`
+	Member            string `yson:"member"`
+	Permission        string `yson:"permission"`
+	NewPasswordSHA256 string `yson:"new_password_sha256"`
+
+	Component string   `yson:"component"`
+	Address   string   `yson:"address"`
+	Comment   string   `yson:"comment"`
+	ID        string   `yson:"id"`
+	IDs       []string `yson:"ids"`
+	Mine      bool     `yson:"mine"`
+	All       bool     `yson:"all"`
+
+	CellID           string `yson:"cell_id"`
+	SetReadOnly      bool   `yson:"set_read_only"`
+	WaitForSnapshot  bool   `yson:"wait_for_snapshot_completion"`
+	NewLeaderAddress string `yson:"new_leader_address"`
+}
+
+type request struct {
+	parameters
+	command string
+	input   any
+	caller  string
+	// byTest marks a request that came through Do.
+	byTest bool
+}
+
+// effect is what a command needs from the masters.
+type effect int
+
+const (
+	reads effect = iota
+	writes
+	// steers marks commands to Hydra itself, which work in read-only too.
+	steers
+)
+
+type command struct {
+	run    func(*Cluster, *request) (any, error)
+	effect effect
+	// permission is what the caller needs on the path. With none, or with no path, only superusers may run the command.
+	permission string
+	// resultKey is the key that API v4 puts the result under, if any.
+	resultKey string
+}
+
+var commands = map[string]command{
+	"get":                    {(*Cluster).get, reads, "read", "value"},
+	"list":                   {(*Cluster).list, reads, "read", "value"},
+	"exists":                 {(*Cluster).exists, reads, "read", "value"},
+	"check_permission":       {(*Cluster).checkPermission, reads, "read", ""},
+	"set":                    {(*Cluster).set, writes, "write", ""},
+	"create":                 {(*Cluster).create, writes, "write", "node_id"},
+	"remove":                 {(*Cluster).remove, writes, "remove", ""},
+	"copy":                   {(*Cluster).copy, writes, "write", "node_id"},
+	"move":                   {(*Cluster).move, writes, "write", "node_id"},
+	"link":                   {(*Cluster).link, writes, "write", "node_id"},
+	"mount_table":            {(*Cluster).mountTable, writes, "mount", ""},
+	"add_member":             {(*Cluster).addMember, writes, "", ""},
+	"remove_member":          {(*Cluster).removeMember, writes, "", ""},
+	"set_user_password":      {(*Cluster).setUserPassword, writes, "", ""},
+	"add_maintenance":        {(*Cluster).addMaintenance, writes, "", "id"},
+	"remove_maintenance":     {(*Cluster).removeMaintenance, writes, "", ""},
+	"build_snapshot":         {(*Cluster).buildSnapshot, steers, "", "snapshot_id"},
+	"build_master_snapshots": {(*Cluster).buildMasterSnapshots, steers, "", ""},
+	"exit_read_only":         {(*Cluster).exitReadOnly, steers, "", ""},
+	"master_exit_read_only":  {(*Cluster).masterExitReadOnly, steers, "", ""},
+	"switch_leader":          {(*Cluster).switchLeader, steers, "", ""},
+}
+
+// reply is the remembered outcome of a mutation.
+type reply struct {
+	mutationID string
+	result     any
+	err        error
+}
+
+// newRequest decodes a command's parameters and, for set, its input. Both are YSON.
+func newRequest(name string, params, input []byte) (*request, error) {
+	if _, known := commands[name]; !known {
+		return nil, cypress.Refusef("Command %q is not registered", name)
+	}
+	r := &request{command: name}
+	if err := yson.Unmarshal(params, &r.parameters); err != nil {
+		return nil, cypress.Refusef("Error parsing the parameters of %q: %v", name, err)
+	}
+	if name == "set" {
+		if err := yson.Unmarshal(input, &r.input); err != nil {
+			return nil, cypress.Refusef("Error parsing the value: %v", err)
+		}
+	}
+	return r, nil
+}
+
+// target is the path that a request reads or changes.
+func (r *request) target() string { return cmp.Or(r.Path, r.DestinationPath, r.LinkPath) }
+
+func (r *request) flags() cypress.Flags {
+	return cypress.Flags{Recursive: r.Recursive, Force: r.Force, IgnoreExisting: r.IgnoreExisting}
+}
+
+// envelope wraps a result as API v4 does.
+func (r *request) envelope(result any) any {
+	switch key := commands[r.command].resultKey; {
+	case r.command == "create" && r.Path == "":
+		return map[string]any{"object_id": result}
+	case key != "":
+		return map[string]any{key: result}
+	case result == nil:
+		return map[string]any{}
+	}
+	return result
+}
+
+// execute runs a request, with all that follows from it at once.
+func (c *Cluster) execute(r *request) (any, error) {
+	cmd := commands[r.command]
+	if err := c.readError(); err != nil {
+		return nil, err
+	}
+	if err := c.authorize(cmd, r); err != nil {
+		return nil, err
+	}
+	if cmd.effect == reads {
+		return cmd.run(c, r)
+	}
+	defer c.settle()
+	if cmd.effect == steers {
+		return cmd.run(c, r)
+	}
+	if i := slices.IndexFunc(c.replies, func(kept reply) bool { return kept.mutationID == r.MutationID }); i >= 0 {
+		if !r.Retry {
+			return nil, cypress.Refusef(`A duplicate request is not marked as "retry"`)
+		}
+		return c.replies[i].result, c.replies[i].err
+	}
+	if err := c.writeError(); err != nil {
+		return nil, err
+	}
+	result, err := c.mutate(cmd, r)
+	if r.MutationID != "" {
+		c.replies = append(c.replies[max(0, len(c.replies)-keptReplies+1):], reply{r.MutationID, result, err})
+	}
+	return result, err
+}
+
+// mutate leaves Cypress as it was if the command fails.
+func (c *Cluster) mutate(cmd command, r *request) (any, error) {
+	before, locked := c.tree, c.provisionLocked()
+	result, err := cmd.run(c, r)
+	if err != nil {
+		c.tree = before
+		return nil, err
+	}
+	if locked && !c.provisionLocked() {
+		c.judge.report.Initializations++
+	}
+	return result, nil
+}
+
+func (c *Cluster) authorize(cmd command, r *request) error {
+	switch {
+	case r.byTest:
+		return nil
+	case cmd.effect != reads && !c.passesSafeMode(r.caller):
+		return errSafeMode
+	case c.isSuperuser(r.caller):
+		return nil
+	case cmd.permission == "" || r.target() == "":
+		return cypress.Errorf(yterrors.CodeAuthorizationError, "Access denied: %q is for superusers", r.command)
+	}
+	if err := c.requirePermission(r.caller, cmd.permission, r.target()); err != nil || r.SourcePath == "" {
+		return err
+	}
+	if r.command == "move" {
+		return c.requirePermission(r.caller, "remove", r.SourcePath)
+	}
+	return c.requirePermission(r.caller, "read", r.SourcePath)
+}
+
+func (c *Cluster) requirePermission(user, permission, path string) error {
+	_, place, err := c.locate(path)
+	if err == nil && !c.allowed(user, permission, place.Names) {
+		return cypress.Errorf(yterrors.CodeAuthorizationError, "Access denied: user %q lacks %q on %s", user, permission, path)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package ytsim
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/spf13/pflag"
+	"go.ytsaurus.tech/yt/go/yson"
+)
+
+const exitNotFound = 127
+
+// program is a stand-in. It takes the cluster's lock itself, and returns what it prints.
+type program func(*Cluster, Invocation) (string, error)
+
+var programs = func() map[string]program {
+	all := map[string]program{"yt": (*Cluster).runYT, "chyt-controller": (*Cluster).runStrawberryInit}
+	for name, m := range migrations {
+		all[name] = m.run
+	}
+	for binary := range directories {
+		all[string(binary)] = (*Cluster).runServerBinary
+	}
+	all["ytserver-all"] = (*Cluster).runServerBinary
+	return all
+}()
+
+// Programs lists the stand-ins that Exec runs, by bare name.
+func Programs() []string { return slices.Sorted(maps.Keys(programs)) }
+
+// Exec runs a stand-in for a program of a YTsaurus image.
+func (c *Cluster) Exec(in Invocation) Result {
+	if len(in.Args) == 0 || programs[in.program()] == nil {
+		return Result{Stderr: fmt.Appendf(nil, "%q: command not found\n", in.Args), ExitCode: exitNotFound}
+	}
+	if isCrashImage(in.Image) {
+		return Result{Stderr: fmt.Appendf(nil, "%s: image %s crashes\n", in.program(), in.Image), ExitCode: 1}
+	}
+	output, err := programs[in.program()](c, in)
+	if err != nil {
+		return Result{Stderr: fmt.Appendf(nil, "%s: %v\n", in.program(), err), ExitCode: 1}
+	}
+	return Result{Stdout: []byte(output)}
+}
+
+func (in Invocation) program() string { return path.Base(in.Args[0]) }
+
+func (in Invocation) readYSON(file string, into any) error {
+	if in.ReadFile == nil {
+		return fmt.Errorf("cannot read %s: the container has no files", file)
+	}
+	content, err := in.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	if err := yson.Unmarshal(content, into); err != nil {
+		return fmt.Errorf("parsing %s: %w", file, err)
+	}
+	return nil
+}
+
+func newFlagSet() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+func (c *Cluster) runServerBinary(in Invocation) (string, error) {
+	defer c.enter()()
+	version, args := imageVersion(in.Image), in.Args[1:]
+	switch {
+	case slices.Equal(args, []string{"--version"}):
+		return version.String() + "\n", nil
+	case kind(in.program()) != kindMaster || !slices.Equal(args, []string{"--compatibility-info"}):
+		return "", errors.New("in a Job, only --version and the master's --compatibility-info are simulated")
+	case version.before(reignAsYSONSince):
+		return fmt.Sprintf("Current Reign: %d\n", c.masterReign(in.Image)), nil
+	}
+	return formatOutput(map[string]any{"current_reign": c.masterReign(in.Image)}, "")
+}

@@ -1,0 +1,151 @@
+package ytsim
+
+import (
+	"net"
+	"slices"
+	"time"
+
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim/cypress"
+)
+
+const (
+	realLocationsOption = "enable_real_chunk_locations"
+
+	userSlots   = 10
+	runningJobs = 3
+
+	defaultPendingRestartLease = 10 * time.Minute
+)
+
+// node is what the masters know of a data, exec or tablet node.
+type node struct {
+	address            string
+	data, exec, tablet bool
+	// process is the one that registered last. It may have stopped since.
+	process      process
+	registerTime string
+	// online is the masters' view, and up is the truth. They differ until a stopped node's lease expires.
+	online, up     bool
+	lease          timer
+	stoppedByFault bool
+
+	jobs     int
+	jobDrain timer
+
+	imaginaryLocations bool
+	hasChunks          bool
+	// emptied marks a node that decommissioning has left without chunks, and that nobody will miss.
+	emptied    bool
+	chunkDrain timer
+}
+
+func (n *node) host() string {
+	host, _, _ := net.SplitHostPort(n.address) // We joined it ourselves.
+	return host
+}
+
+func (c *Cluster) nodeEntry(n *node) *cypress.Node {
+	return c.tree.Node("sys", "cluster_nodes", n.address)
+}
+
+func (c *Cluster) rack(n *node) string {
+	rack, _ := c.nodeEntry(n).Attr("rack").(string)
+	return rack
+}
+
+func (c *Cluster) nodeTags(n *node) []string {
+	tags := slices.Concat(n.process.config.Tags, stringsIn(c.nodeEntry(n).Attr("user_tags")), []string{n.host()})
+	if rack := c.rack(n); rack != "" {
+		tags = append(tags, rack)
+	}
+	return tags
+}
+
+func (c *Cluster) registerNode(p *process) {
+	n, names := c.nodes.ensure(p.address), p.kind.entry(p.address)
+	if n.address == "" {
+		entry := c.newEntry("cluster_node", p.address)
+		entry.Attrs = map[string]any{"user_tags": []any{}}
+		c.tree.Put(entry, names...)
+	}
+	if n.process.disk != p.disk {
+		c.loseReplicas(n, "came back with another disk")
+	}
+	flavors := p.config.Flavors
+	n.address, n.process, n.registerTime = p.address, *p, c.stamp()
+	n.data, n.exec, n.tablet = slices.Contains(flavors, "data"), slices.Contains(flavors, "exec"), slices.Contains(flavors, "tablet")
+	n.online, n.up, n.stoppedByFault = true, true, false
+	n.imaginaryLocations = n.data && c.dynamicConfig("node_tracker", realLocationsOption) == false
+	c.dropRequests(func(r maintenanceRequest) bool { return r.address == n.address && r.kind == pendingRestart })
+
+	for _, flavor := range flavors {
+		c.tree.Put(&cypress.Node{Type: cypress.Link, Value: cypress.At(names...)}, "sys", flavor+"_nodes", p.address)
+	}
+	if rack := p.config.Rack; rack != "" {
+		c.tree.PutAttr("rack", rack, names...)
+		if c.tree.Node("sys", "racks", rack) == nil {
+			putObject(&c.tree, "rack", rack, nil, "sys", "racks")
+		}
+	}
+}
+
+// disconnectNode ends a node's work. The masters find out later.
+func (c *Cluster) disconnectNode(n *node) {
+	n.up, n.jobs = false, 0
+	for _, cell := range c.cells.rows {
+		if cell.node == n.address {
+			cell.health, cell.lost = healthFailed, true
+		}
+	}
+}
+
+func (c *Cluster) settleNodes(writable bool) {
+	if writable && len(c.requests) > 0 {
+		lease := defaultPendingRestartLease
+		if millis, ok := c.dynamicConfig("node_tracker", "pending_restart_lease_timeout").(int64); ok {
+			lease = time.Duration(millis) * time.Millisecond
+		}
+		c.dropRequests(func(r maintenanceRequest) bool { return r.kind == pendingRestart && c.reached(r.at.Add(lease)) })
+	}
+	for _, n := range c.nodes.rows {
+		if n.online && c.flagged(n.address, ban) {
+			c.evictCells(n)
+			c.disconnectNode(n)
+			n.online = false
+			if p := c.listener(n.address); p != nil {
+				p.registered = false
+			}
+		}
+		if c.held(&n.lease, n.online && !n.up && writable && !c.flagged(n.address, pendingRestart), c.delays.NodeLease) {
+			n.online = false
+		}
+		if n.exec {
+			c.settleJobs(n)
+		}
+	}
+}
+
+func (c *Cluster) settleJobs(n *node) {
+	disabled := c.flagged(n.address, disableSchedulerJobs)
+	if n.up && !disabled {
+		n.jobs = runningJobs
+	}
+	if c.held(&n.jobDrain, disabled && n.jobs > 0 && !c.knobs.stuck[n.process.name], c.delays.Drain) {
+		n.jobs = 0
+	}
+}
+
+func (c *Cluster) removeNode(n *node) error {
+	if n.online {
+		return cypress.Refusef("Cannot remove node %s: it is not offline", n.address)
+	}
+	c.loseReplicas(n, "was removed")
+	for _, flavor := range n.process.config.Flavors {
+		c.tree.Put(nil, "sys", flavor+"_nodes", n.address)
+	}
+	c.evictCells(n)
+	c.tree.Put(nil, kindNode.entry(n.address)...)
+	c.dropRequests(func(r maintenanceRequest) bool { return r.address == n.address })
+	c.nodes.remove(n.address)
+	return nil
+}

@@ -1,0 +1,281 @@
+package ytsim
+
+import (
+	"go.ytsaurus.tech/yt/go/yterrors"
+
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim/cypress"
+)
+
+const (
+	healthGood         = "good"
+	healthInitializing = "initializing"
+	healthFailed       = "failed"
+)
+
+type tabletCell struct {
+	id, bundle string
+	health     string
+	// node is the address of the node that the masters gave the cell to, if any.
+	node string
+	// lost says that the node has stopped, and the masters have not noticed yet.
+	lost bool
+	// reign is that of the node that wrote the cell's state last.
+	reign           int
+	loss, placement timer
+
+	removing bool
+	removal  timer
+}
+
+func (c *Cluster) bundle(name string) *cypress.Node {
+	return c.tree.Node("sys", "tablet_cell_bundles", name)
+}
+
+func (c *Cluster) cellsOn(n *node) int {
+	return c.cells.count(func(cell *tabletCell) bool { return cell.node == n.address })
+}
+
+func (c *Cluster) cellIDs(bundle string) []any {
+	ids := []any{}
+	for _, cell := range c.cells.rows {
+		if cell.bundle == bundle {
+			ids = append(ids, cell.id)
+		}
+	}
+	return ids
+}
+
+func (c *Cluster) createTabletCell(attrs map[string]any) (any, error) {
+	bundle, named := attrs["tablet_cell_bundle"].(string)
+	if !named {
+		bundle = "default"
+	}
+	if c.bundle(bundle) == nil {
+		return nil, cypress.Errorf(yterrors.CodeResolveError, "No such tablet cell bundle %q", bundle)
+	}
+	id := c.tree.NewID()
+	c.tree.Put(&cypress.Node{Type: "tablet_cell", ID: id, Key: id}, "sys", "tablet_cells", id)
+	*c.cells.ensure(id) = tabletCell{id: id, bundle: bundle, health: healthInitializing}
+	c.judge.report.CellsCreated++
+	c.judge.expectedCells[bundle] = max(c.judge.expectedCells[bundle], c.keptCells(bundle))
+	return id, nil
+}
+
+// keptCells counts the cells of a bundle that are not on their way out.
+func (c *Cluster) keptCells(bundle string) int {
+	return c.cells.count(func(cell *tabletCell) bool { return cell.bundle == bundle && !cell.removing })
+}
+
+func (c *Cluster) removeTabletCell(cell *tabletCell, r *request) {
+	if r.byTest && !cell.removing {
+		c.judge.expectedCells[cell.bundle]--
+	}
+	cell.removing = true
+	if r.Force {
+		c.dropCell(cell)
+	}
+}
+
+func (c *Cluster) dropCell(cell *tabletCell) {
+	c.tree.Put(nil, "sys", "tablet_cells", cell.id)
+	c.cells.remove(cell.id)
+	c.judge.report.CellsRemoved++
+}
+
+func (c *Cluster) lifeStage(cell *tabletCell) string {
+	left := cell.removal.at.Sub(c.now)
+	switch {
+	case !cell.removing:
+		return "running"
+	case !cell.removal.armed: // Waiting for a node.
+		return "decommissioning_on_node"
+	case left > c.delays.CellMove*2/3:
+		return "decommissioning_on_master"
+	case left > c.delays.CellMove/3:
+		return "decommissioning_on_node"
+	}
+	return "decommissioned"
+}
+
+func (cell *tabletCell) revoke() {
+	cell.node, cell.lost, cell.health = "", false, healthFailed
+}
+
+func (c *Cluster) evictCells(n *node) {
+	for _, cell := range c.cells.rows {
+		if cell.node == n.address {
+			cell.revoke()
+		}
+	}
+}
+
+func (c *Cluster) settleTabletCells(writable bool) {
+	for _, cell := range c.cells.rows {
+		if c.held(&cell.removal, cell.removing && writable && cell.health == healthGood, c.delays.CellMove) {
+			c.dropCell(cell)
+			continue
+		}
+		if c.held(&cell.loss, cell.lost && writable, c.delays.CellLoss) {
+			cell.revoke()
+			if target := c.targetFor(cell); target != nil {
+				c.place(cell, target)
+			}
+		}
+		var target *node
+		if writable && !cell.lost {
+			target = c.nextHost(cell)
+		}
+		if c.held(&cell.placement, target != nil, c.delays.CellMove) {
+			c.place(cell, target)
+		}
+	}
+}
+
+// nextHost returns the node that a cell should go to, if any, and revokes the cell where it cannot serve meanwhile.
+func (c *Cluster) nextHost(cell *tabletCell) *node {
+	host := c.nodes.get(cell.node)
+	switch {
+	case host == nil:
+		return c.targetFor(cell)
+	case !c.mayHost(host, cell):
+		cell.revoke()
+		return c.targetFor(cell)
+	case cell.health == healthFailed: // It crashed on an older reign, and only a newer node helps.
+		if target := c.targetFor(cell); target != nil && target.process.reign >= cell.reign {
+			return target
+		}
+	case c.draining(host, cell) && !c.knobs.stuck[host.process.name]:
+		target := c.targetFor(cell)
+		if target != nil && !c.usesExtraPeers() {
+			cell.revoke()
+		}
+		return target
+	}
+	return nil
+}
+
+func (c *Cluster) usesExtraPeers() bool {
+	if enabled, ok := c.dynamicConfig("tablet_manager", "decommission_through_extra_peers").(bool); ok {
+		return enabled
+	}
+	return !c.masterVersion.before(extraPeersSince)
+}
+
+func (c *Cluster) mayHost(n *node, cell *tabletCell) bool {
+	if !n.tablet || !n.up || c.flagged(n.address, disableTabletCells) {
+		return false
+	}
+	filter, _ := c.bundle(cell.bundle).Attr("node_tag_filter").(string)
+	if filter == "" {
+		return true
+	}
+	matches, valid := matchTags(filter, c.nodeTags(n))
+	return matches && valid
+}
+
+func (c *Cluster) draining(n *node, cell *tabletCell) bool {
+	return c.flagged(n.address, decommission) ||
+		c.bundle(cell.bundle).Attr("enable_bundle_controller") == true && !c.bundleControllerDisabled() && c.hasCMSRequest(n)
+}
+
+func (c *Cluster) hasCMSRequest(n *node) bool {
+	requests, _ := c.nodeEntry(n).Attr("cms_maintenance_requests").(map[string]any)
+	return len(requests) > 0
+}
+
+// targetFor picks the least loaded node with a free slot. A node of an older reign comes last, so that a crash there
+// is never a matter of luck.
+func (c *Cluster) targetFor(cell *tabletCell) (best *node) {
+	bestCost := 0
+	for _, n := range c.nodes.rows {
+		if n.address == cell.node || !c.mayHost(n, cell) || c.draining(n, cell) {
+			continue
+		}
+		cost := c.cellsOn(n)
+		if cost >= c.knobs.tabletSlots {
+			continue
+		}
+		if n.process.reign < cell.reign {
+			cost += c.knobs.tabletSlots
+		}
+		if best == nil || cost < bestCost {
+			best, bestCost = n, cost
+		}
+	}
+	return best
+}
+
+func (c *Cluster) place(cell *tabletCell, n *node) {
+	cell.node = n.address
+	if n.process.reign < cell.reign {
+		cell.health = healthFailed
+		c.unsafe(TabletReignDowngrade, "a cell of bundle %s at reign %d went to %s at reign %d",
+			cell.bundle, cell.reign, n.process.name, n.process.reign)
+		return
+	}
+	cell.health, cell.reign = healthGood, n.process.reign
+}
+
+// bundleHealth is the worst health of a bundle's cells, and good if it has none.
+func (c *Cluster) bundleHealth(bundle string) string {
+	if forced := c.knobs.bundleHealth[bundle]; forced != "" {
+		return forced
+	}
+	health := healthGood
+	for _, cell := range c.cells.rows {
+		if cell.bundle == bundle && cell.health != healthGood && health != healthFailed {
+			health = cell.health
+		}
+	}
+	return health
+}
+
+func (c *Cluster) hasGoodCell(bundle string) bool {
+	return c.cells.find(func(cell *tabletCell) bool {
+		return cell.bundle == bundle && cell.health == healthGood && !cell.removing
+	}) != nil
+}
+
+func (c *Cluster) tabletSlots(n *node) any {
+	slots := []any{}
+	for _, cell := range c.cells.rows {
+		if cell.node == n.address {
+			slots = append(slots, map[string]any{"state": "leading", "cell_id": cell.id, "peer_id": 0, "tablet_cell_bundle": cell.bundle})
+		}
+	}
+	for n.tablet && len(slots) < c.knobs.tabletSlots {
+		slots = append(slots, map[string]any{"state": "none"})
+	}
+	return slots
+}
+
+// mountedMark is the attribute of a table that should be mounted whenever its bundle has a cell.
+const mountedMark = "expected_tablet_state"
+
+func bundleOf(table *cypress.Node) string {
+	if bundle, ok := table.Attr("tablet_cell_bundle").(string); ok {
+		return bundle
+	}
+	return "default"
+}
+
+func (c *Cluster) mountTable(r *request) (any, error) {
+	place, err := c.existingNode(r.Path)
+	switch {
+	case err != nil:
+		return nil, err
+	case place.Node.Type != "table" || place.Node.Attr("dynamic") != true:
+		return nil, cypress.Refusef("Only a dynamic table can be mounted")
+	case !c.hasGoodCell(bundleOf(place.Node)):
+		return nil, cypress.Refusef("No healthy tablet cells in bundle %q", bundleOf(place.Node))
+	}
+	c.tree.PutAttr(mountedMark, "mounted", place.Names...)
+	return nil, nil
+}
+
+func (c *Cluster) tabletState(table *cypress.Node) any {
+	if table.Attr(mountedMark) == "mounted" && c.hasGoodCell(bundleOf(table)) {
+		return "mounted"
+	}
+	return "unmounted"
+}
