@@ -32,7 +32,7 @@ lint: $(GOLANGCI_LINT) ## Run the linters
 
 generate: ## Write the deep copy methods, the CRD and the RBAC role
 	$(CONTROLLER_GEN) object paths=./api/...
-	crd=$$($(CONTROLLER_GEN) crd paths=./api/... output:crd:stdout | go run ./hack/crdgen); printf '%s\n' "$$crd" >$(CRD)
+	$(CONTROLLER_GEN) crd paths=./api/... output:crd:stdout | go run ./hack/crdgen $(CRD) config/schema.json
 	$(CONTROLLER_GEN) rbac:roleName=sauropod paths=./internal/... output:rbac:dir=config/rbac
 
 check-generated: ## Fail if `make generate` changes a file

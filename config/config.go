@@ -9,3 +9,9 @@ var crd string
 // CRD returns the CustomResourceDefinition of Ytsaurus as YAML. Install it by server-side apply: it is too large
 // for the annotation that client-side apply keeps.
 func CRD() []byte { return []byte(crd) }
+
+//go:embed schema.json
+var schema string
+
+// Schema returns the CRD's OpenAPI schema as JSON, without descriptions.
+func Schema() []byte { return []byte(schema) }

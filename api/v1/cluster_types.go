@@ -76,6 +76,8 @@ type FileObjectReference struct {
 }
 
 // TransportSpec sets up TLS for the native protocol.
+//
+// +kubebuilder:validation:XValidation:rule=`has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired`,message=`tlsRequired is set`,fieldPath=`.tlsSecret`,reason=FieldValueRequired
 type TransportSpec struct {
 	// Secret of type kubernetes.io/tls with the server certificate.
 	TLSSecret *corev1.LocalObjectReference `json:"tlsSecret,omitempty"`

@@ -70,6 +70,7 @@ type InstanceSpec struct {
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
 
 	// Not supported: use affinity.podAntiAffinity.
+	// +kubebuilder:validation:XValidation:rule=`false`,message=`is not supported; use affinity.podAntiAffinity`,reason=FieldValueForbidden
 	EnableAntiAffinity *bool `json:"enableAntiAffinity,omitempty"`
 
 	// Volumes of each pod.
@@ -91,6 +92,8 @@ type InstanceSpec struct {
 	StructuredLoggers []StructuredLoggerSpec `json:"structuredLoggers,omitempty"`
 
 	// Port that serves metrics. If unset, the component's usual port.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
 	MonitoringPort *int32 `json:"monitoringPort,omitempty"`
 
 	// How the server exports metrics.

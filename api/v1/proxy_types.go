@@ -10,6 +10,7 @@ type HTTPProxiesSpec struct {
 	// +kubebuilder:default=default
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Role string `json:"role,omitempty"`
 
 	// Type of the Service that balances over the group.
@@ -18,10 +19,14 @@ type HTTPProxiesSpec struct {
 
 	// Port for HTTP.
 	// +kubebuilder:default=80
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
 	HTTPPort *int32 `json:"httpPort,omitempty"`
 
 	// Port for HTTPS.
 	// +kubebuilder:default=443
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
 	HTTPSPort *int32 `json:"httpsPort,omitempty"`
 
 	// Node port for HTTP. If unset, Kubernetes picks one.
@@ -41,10 +46,14 @@ type HTTPProxiesSpec struct {
 type CHYTProxySpec struct {
 	// Port for HTTP.
 	// +kubebuilder:default=8123
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
 	HTTPPort *int32 `json:"httpPort,omitempty"`
 
 	// Port for HTTPS.
 	// +kubebuilder:default=8443
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
 	HTTPSPort *int32 `json:"httpsPort,omitempty"`
 
 	// Node port for HTTP. If unset, Kubernetes picks one.
@@ -71,6 +80,7 @@ type RPCProxiesSpec struct {
 	// +kubebuilder:default=default
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Role string `json:"role,omitempty"`
 
 	// Type of the Service that balances over the group. If unset, there is no such Service.
@@ -91,6 +101,7 @@ type TCPProxiesSpec struct {
 	// +kubebuilder:default=default
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Role string `json:"role,omitempty"`
 
 	// Type of the Service that balances over the group. If unset, there is no such Service.
@@ -117,6 +128,7 @@ type KafkaProxiesSpec struct {
 	// +kubebuilder:default=default
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Role string `json:"role,omitempty"`
 
 	// Type of the Service that balances over the group. If unset, there is no such Service.

@@ -37,6 +37,15 @@ type YtsaurusList struct {
 }
 
 // YtsaurusSpec describes a cluster: its images, its components and which of them may be updated.
+//
+// +kubebuilder:validation:XValidation:rule=`has(self.coreImage)`,message=`an image such as ghcr.io/ytsaurus/ytsaurus:stable-25.1.0`,fieldPath=`.coreImage`,reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule=`has(self.primaryMasters)`,message=`every cluster has a primary master cell`,fieldPath=`.primaryMasters`,reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule=`has(self.httpProxies) && self.httpProxies.exists(p, p.role == 'default')`,message=`a group with the role "default", through which the operator reaches the cluster`,fieldPath=`.httpProxies`,reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule=`!(has(self.updateSelectors) && size(self.updateSelectors) > 0 && has(self.updatePlan) && size(self.updatePlan) > 0)`,message=`set either updateSelectors or updatePlan, not both`,fieldPath=`.updatePlan`,reason=FieldValueForbidden
+// +kubebuilder:validation:XValidation:rule=`has(self.schedulers) || !(has(self.execNodes) && size(self.execNodes) > 0 || has(self.controllerAgents) || has(self.queryTrackers) || has(self.strawberry))`,message=`execNodes, controllerAgents, queryTrackers and strawberry cannot work without it`,fieldPath=`.schedulers`,reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule=`has(self.controllerAgents) || !has(self.schedulers)`,message=`schedulers cannot work without it`,fieldPath=`.controllerAgents`,reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule=`has(self.tabletNodes) && size(self.tabletNodes) > 0 || !(has(self.queryTrackers) || has(self.queueAgents))`,message=`queryTrackers and queueAgents cannot work without it`,fieldPath=`.tabletNodes`,reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule=`has(self.queryTrackers) || !has(self.yqlAgents)`,message=`yqlAgents cannot work without it`,fieldPath=`.queryTrackers`,reason=FieldValueRequired
 type YtsaurusSpec struct {
 	UpdateSpec `json:",inline"`
 	PodSpec    `json:",inline"`
@@ -128,6 +137,7 @@ type YtsaurusSpec struct {
 	Discovery DiscoverySpec `json:"discovery,omitzero"`
 
 	// The primary master cell, which keeps the cluster's metadata.
+	// +kubebuilder:validation:XValidation:rule=`self.instanceCount >= 1`,message=`must be 1 or more`,fieldPath=`.instanceCount`
 	PrimaryMasters MastersSpec `json:"primaryMasters,omitzero"`
 
 	// More master cells, which share the metadata load. Add new cells at the end.
@@ -198,5 +208,6 @@ type YtsaurusSpec struct {
 	UI *UISpec `json:"ui,omitempty"`
 
 	// Not supported: a spec that sets it is refused.
+	// +kubebuilder:validation:XValidation:rule=`false`,message=`is not supported; remove it`,reason=FieldValueForbidden
 	Spyt *SpytSpec `json:"spyt,omitempty"`
 }

@@ -572,6 +572,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -866,6 +870,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -900,6 +906,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -2227,6 +2238,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -2521,6 +2536,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -2555,6 +2572,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -3761,6 +3783,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -4055,6 +4081,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -4089,6 +4117,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -5289,6 +5322,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -5588,12 +5625,15 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     name:
                       default: default
                       description: Name of the group, unique among nodes of this kind.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -5628,6 +5668,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -6843,6 +6888,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -7137,6 +7186,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -7171,6 +7222,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -8408,6 +8464,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -8982,12 +9042,15 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     name:
                       default: default
                       description: Name of the group, unique among nodes of this kind.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -9022,6 +9085,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -10242,6 +10310,8 @@ spec:
                           default: 8123
                           description: Port for HTTP.
                           format: int32
+                          maximum: 65535
+                          minimum: 1
                           type: integer
                         httpsNodePort:
                           description: Node port for HTTPS. If unset, Kubernetes picks
@@ -10252,6 +10322,8 @@ spec:
                           default: 8443
                           description: Port for HTTPS.
                           format: int32
+                          maximum: 65535
+                          minimum: 1
                           type: integer
                       type: object
                     dnsConfig:
@@ -10284,6 +10356,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -10387,6 +10463,8 @@ spec:
                       default: 80
                       description: Port for HTTP.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     httpsNodePort:
                       description: Node port for HTTPS. If unset, Kubernetes picks
@@ -10397,6 +10475,8 @@ spec:
                       default: 443
                       description: Port for HTTPS.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     image:
                       description: Image of this group. If unset, coreImage.
@@ -10603,6 +10683,8 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -10637,6 +10719,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -10721,6 +10808,7 @@ spec:
                         group.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     runtimeClassName:
                       description: RuntimeClass of the pods.
@@ -11889,6 +11977,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -12188,6 +12280,8 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -12222,6 +12316,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -12305,6 +12404,7 @@ spec:
                       description: Role of the proxies, and the name of the group.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     runtimeClassName:
                       description: RuntimeClass of the pods.
@@ -13444,6 +13544,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -13754,6 +13858,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -13788,6 +13894,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -14547,6 +14658,11 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .tlsSecret
+                  message: tlsRequired is set
+                  reason: FieldValueRequired
+                  rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
               nodeSelector:
                 additionalProperties:
                   type: string
@@ -15092,6 +15208,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -15411,6 +15531,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -15445,6 +15567,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -16199,6 +16326,10 @@ spec:
                 required:
                 - cellTag
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .instanceCount
+                  message: must be 1 or more
+                  rule: self.instanceCount >= 1
               queryTrackers:
                 description: Query trackers, which run queries and keep their history.
                   They need schedulers and tabletNodes.
@@ -16673,6 +16804,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -16967,6 +17102,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -17001,6 +17138,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -18200,6 +18342,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -18494,6 +18640,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -18528,6 +18676,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -19732,6 +19885,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -20031,6 +20188,8 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -20065,6 +20224,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodePort:
                       description: Node port of that Service. If unset, Kubernetes
                         picks one.
@@ -20154,6 +20318,7 @@ spec:
                         group.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     runtimeClassName:
                       description: RuntimeClass of the pods.
@@ -20324,6 +20489,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     volumeClaimTemplates:
                       description: Persistent volumes to claim for each pod.
                       items:
@@ -21321,6 +21491,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -21615,6 +21789,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -21649,6 +21825,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -22856,6 +23037,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -23180,6 +23365,8 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -23214,6 +23401,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -23988,6 +24180,10 @@ spec:
                     description: Not supported.
                     type: string
                 type: object
+                x-kubernetes-validations:
+                - message: is not supported; remove it
+                  reason: FieldValueForbidden
+                  rule: "false"
               strawberry:
                 description: The controller of long-running operations such as CHYT
                   cliques. It needs schedulers.
@@ -24598,6 +24794,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -24892,6 +25092,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -24926,6 +25128,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -26126,6 +26333,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -26425,12 +26636,15 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     name:
                       default: default
                       description: Name of the group, unique among nodes of this kind.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -26465,6 +26679,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -27679,6 +27898,10 @@ spec:
                     enableAntiAffinity:
                       description: 'Not supported: use affinity.podAntiAffinity.'
                       type: boolean
+                      x-kubernetes-validations:
+                      - message: is not supported; use affinity.podAntiAffinity
+                        reason: FieldValueForbidden
+                        rule: "false"
                     entrypointWrapper:
                       description: Command to put in front of the server's command
                         line.
@@ -27984,6 +28207,8 @@ spec:
                       description: Port that serves metrics. If unset, the component's
                         usual port.
                       format: int32
+                      maximum: 65535
+                      minimum: 1
                       type: integer
                     nativeTransport:
                       description: TLS between servers. It replaces the cluster's
@@ -28018,6 +28243,11 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                       type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .tlsSecret
+                        message: tlsRequired is set
+                        reason: FieldValueRequired
+                        rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                     nodeSelector:
                       additionalProperties:
                         type: string
@@ -28107,6 +28337,7 @@ spec:
                       description: Role of the proxies, and the name of the group.
                       maxLength: 63
                       minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     runtimeClassName:
                       description: RuntimeClass of the pods.
@@ -29139,10 +29370,59 @@ spec:
                           description: As runPreChecks of updateSelectors.
                           type: boolean
                       type: object
+                      x-kubernetes-validations:
+                      - message: set either rollingUpdate or onDelete, not both
+                        reason: FieldValueForbidden
+                        rule: '!(has(self.rollingUpdate) && has(self.onDelete))'
                   type: object
+                  x-kubernetes-validations:
+                  - message: set exactly one of class (Everything, Stateless or Nothing)
+                      and component.type
+                    rule: (has(self.class) && self.class != '') != (has(self.component)
+                      && has(self.component.type) && self.component.type != '')
                 maxItems: 1000
                 type: array
                 x-kubernetes-list-type: atomic
+              updatePolicy:
+                description: Steers the updates that the selectors allow.
+                properties:
+                  jobDrainTimeout:
+                    description: How long an exec node's jobs get to end before its
+                      pod stops. Jobs that are lost then run again elsewhere. 5m when
+                      left out.
+                    pattern: ^([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h)){1,4}$
+                    type: string
+                  progressDeadline:
+                    description: How long an update may wait without progress before
+                      it is reported as Stalled. It goes on waiting. 10m when left
+                      out.
+                    pattern: ^([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h)){1,4}$
+                    type: string
+                  skipGates:
+                    description: Gates not to ask. Each guards against downtime or
+                      loss, so skip one only for the update that needs it.
+                    items:
+                      enum:
+                      - MastersNotNewer
+                      - WithinOneMajor
+                      - NoSkippedMajor
+                      - NoMasterDowngrade
+                      - NoLowerReign
+                      - DurableData
+                      - ImageStarts
+                      - MasterQuorum
+                      - NoLostVitalChunks
+                      - NoQuorumMissingChunks
+                      - BundlesHealthy
+                      - ChunksReplicated
+                      - OneDataNodeAtATime
+                      - NoSchedulerAlerts
+                      - InstanceRegistered
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               updateSelector:
                 description: 'Deprecated: use updateSelectors. Read only when both
                   lists are empty.'
@@ -29193,7 +29473,12 @@ spec:
                         down at once, as a count or a percentage. By default instanceCount
                         minus minReadyInstanceCount, and at least 1. Master quorum
                         and data safety lower it further.
+                      pattern: ^(100|[1-9][0-9]?)%$
                       x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: must be a count of 1 or more, or a percentage from
+                          1% to 100%
+                        rule: type(self) == string || self >= 1 && self <= 2147483647
                     name:
                       description: 'Narrows component to one group: the name of nodes,
                         the role of proxies, or the cell tag of secondary masters.'
@@ -29219,6 +29504,14 @@ spec:
                         out.
                       type: boolean
                   type: object
+                  x-kubernetes-validations:
+                  - message: set exactly one of component and group (Everything, Masters,
+                      Stateful, Stateless or Nothing)
+                    rule: (has(self.component) && self.component != '') != has(self.group)
+                  - fieldPath: .name
+                    message: a name needs a component
+                    reason: FieldValueForbidden
+                    rule: '!has(self.group) || !has(self.name) || self.name == '''''
                 maxItems: 1000
                 type: array
                 x-kubernetes-list-type: atomic
@@ -29783,6 +30076,10 @@ spec:
                   enableAntiAffinity:
                     description: 'Not supported: use affinity.podAntiAffinity.'
                     type: boolean
+                    x-kubernetes-validations:
+                    - message: is not supported; use affinity.podAntiAffinity
+                      reason: FieldValueForbidden
+                      rule: "false"
                   entrypointWrapper:
                     description: Command to put in front of the server's command line.
                     items:
@@ -30077,6 +30374,8 @@ spec:
                     description: Port that serves metrics. If unset, the component's
                       usual port.
                     format: int32
+                    maximum: 65535
+                    minimum: 1
                     type: integer
                   nativeTransport:
                     description: TLS between servers. It replaces the cluster's nativeTransport
@@ -30111,6 +30410,11 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .tlsSecret
+                      message: tlsRequired is set
+                      reason: FieldValueRequired
+                      rule: has(self.tlsSecret) || !has(self.tlsRequired) || !self.tlsRequired
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -30838,6 +31142,45 @@ spec:
                     type: array
                 type: object
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .coreImage
+              message: an image such as ghcr.io/ytsaurus/ytsaurus:stable-25.1.0
+              reason: FieldValueRequired
+              rule: has(self.coreImage)
+            - fieldPath: .primaryMasters
+              message: every cluster has a primary master cell
+              reason: FieldValueRequired
+              rule: has(self.primaryMasters)
+            - fieldPath: .httpProxies
+              message: a group with the role "default", through which the operator
+                reaches the cluster
+              reason: FieldValueRequired
+              rule: has(self.httpProxies) && self.httpProxies.exists(p, p.role ==
+                'default')
+            - fieldPath: .updatePlan
+              message: set either updateSelectors or updatePlan, not both
+              reason: FieldValueForbidden
+              rule: '!(has(self.updateSelectors) && size(self.updateSelectors) > 0
+                && has(self.updatePlan) && size(self.updatePlan) > 0)'
+            - fieldPath: .schedulers
+              message: execNodes, controllerAgents, queryTrackers and strawberry cannot
+                work without it
+              reason: FieldValueRequired
+              rule: has(self.schedulers) || !(has(self.execNodes) && size(self.execNodes)
+                > 0 || has(self.controllerAgents) || has(self.queryTrackers) || has(self.strawberry))
+            - fieldPath: .controllerAgents
+              message: schedulers cannot work without it
+              reason: FieldValueRequired
+              rule: has(self.controllerAgents) || !has(self.schedulers)
+            - fieldPath: .tabletNodes
+              message: queryTrackers and queueAgents cannot work without it
+              reason: FieldValueRequired
+              rule: has(self.tabletNodes) && size(self.tabletNodes) > 0 || !(has(self.queryTrackers)
+                || has(self.queueAgents))
+            - fieldPath: .queryTrackers
+              message: yqlAgents cannot work without it
+              reason: FieldValueRequired
+              rule: has(self.queryTrackers) || !has(self.yqlAgents)
           status:
             description: The cluster as the operator last saw it.
             properties:
