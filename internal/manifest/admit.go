@@ -1,0 +1,105 @@
+package manifest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	kubejson "sigs.k8s.io/json"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+)
+
+// admit does to a resource what the API server does on create, with the server's own code.
+func admit(content map[string]any, from source) (*ytv1.Ytsaurus, Mistakes) {
+	schema, unknown, err := schemaFor(content)
+	if err != nil {
+		return nil, Mistakes{from.mistake("", err.Error())}
+	}
+	var mistakes Mistakes
+	for _, u := range unknown {
+		mistakes = append(mistakes, from.mistake(u.path, u.message()))
+	}
+	errs, err := defaultAndCheck(content, schema, len(unknown) == 0)
+	if err != nil {
+		return nil, Mistakes{from.mistake("", err.Error())}
+	}
+	if mistakes = append(mistakes, from.mistakes(errs)...); len(mistakes) > 0 {
+		return nil, mistakes
+	}
+	return decode(content, from)
+}
+
+// defaultAndCheck runs the CEL rules only on an otherwise sound resource, where they cannot mislead.
+func defaultAndCheck(content map[string]any, schema *schema, allKnown bool) (field.ErrorList, error) {
+	var internal apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(schema, &internal, nil); err != nil {
+		return nil, err
+	}
+	structural, err := structuralschema.NewStructural(&internal)
+	if err != nil {
+		return nil, err
+	}
+	validator, _, err := validation.NewSchemaValidator(&internal)
+	if err != nil {
+		return nil, err
+	}
+	defaulting.PruneNonNullableNullsWithoutDefaults(content, structural)
+	defaulting.Default(content, structural)
+
+	errs := slices.Concat(validation.ValidateCustomResource(nil, content, validator), listtype.ValidateListSetsAndMaps(nil, structural, content))
+	for _, err := range errs {
+		tidy(err)
+	}
+	if len(errs) == 0 && allKnown {
+		rules := cel.NewValidator(structural, true, celconfig.PerCallLimit)
+		errs, _ = rules.Validate(context.Background(), nil, structural, content, nil, celconfig.RuntimeCELCostBudget)
+	}
+	return errs, nil
+}
+
+// tidy takes the field's path out of the schema validator's messages. Some have it only there.
+func tidy(err *field.Error) {
+	if message, path, ok := strings.Cut(err.Detail, " in spec."); ok && err.Field == (*field.Path)(nil).String() {
+		err.Field, err.Detail, err.BadValue = "spec."+path, message, field.OmitValueType{}
+	}
+	err.Detail = strings.TrimPrefix(err.Detail, err.Field+" in body ")
+}
+
+// decode is also the check of metadata, which the schema leaves open.
+func decode(content map[string]any, from source) (*ytv1.Ytsaurus, Mistakes) {
+	text, err := json.Marshal(content)
+	if err != nil {
+		return nil, Mistakes{from.mistake("", err.Error())}
+	}
+	resource := &ytv1.Ytsaurus{}
+	unknown, err := kubejson.UnmarshalStrict(text, resource)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, Mistakes{from.mistake(mismatch.Field, fmt.Sprintf("must be of type %s, not %s", mismatch.Type, mismatch.Value))}
+	} else if err != nil {
+		return nil, Mistakes{from.mistake("", err.Error())}
+	}
+	mistakes := from.mistakes(apivalidation.ValidateObjectMeta(
+		&resource.ObjectMeta, resource.Namespace != "", apivalidation.NameIsDNSSubdomain, field.NewPath("metadata")))
+	for _, err := range unknown {
+		if strict, ok := errors.AsType[kubejson.FieldError](err); ok {
+			path := strict.FieldPath()
+			u := unknownField{path, strings.TrimPrefix(path, "metadata."), []string{"name", "namespace", "labels", "annotations", "finalizers"}}
+			mistakes = append(mistakes, from.mistake(path, u.message()))
+		}
+	}
+	return resource, mistakes
+}

@@ -1,0 +1,148 @@
+// Package manifest reads a user's file the way that kubectl and the API server would, with no cluster at hand.
+package manifest
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/suggest"
+)
+
+// MaxSize is the most bytes that a file may have, also once its YAML aliases are expanded.
+const MaxSize = 16 << 20
+
+// File is the content of a manifest, without status and the metadata that a server sets.
+type File struct {
+	Name string
+	// Clusters have the CRD's defaults and have passed its schema. validate.Spec has not seen them.
+	Clusters []Cluster
+	// Objects are all other objects, in the file's order.
+	Objects []*unstructured.Unstructured
+}
+
+// Cluster is a Ytsaurus resource, and the place where it was written.
+type Cluster struct {
+	*ytv1.Ytsaurus
+	source source
+}
+
+// Locate gives errors about the resource their file and line. It returns Mistakes, or nil if there are no errors.
+func (c Cluster) Locate(errs field.ErrorList) error { return c.source.mistakes(errs).orNil() }
+
+// ReadFile reads the manifest at path.
+func ReadFile(path string) (*File, error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return Read(path, in)
+}
+
+// Read reads YAML or JSON documents. Errors call the input name, and those in its content are Mistakes.
+func Read(name string, in io.Reader) (*File, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", name, err)
+	}
+	if len(text) > MaxSize {
+		return nil, Mistakes{{File: name, Message: fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20)}}
+	}
+	documents, mistakes := parse(name, text)
+	file := &File{Name: name}
+	for _, doc := range documents {
+		mistakes = append(mistakes, file.add(doc.value, doc.source)...)
+	}
+	if err := mistakes.orNil(); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// Cluster returns the file's Ytsaurus resource, and an error unless there is exactly one.
+func (f *File) Cluster() (Cluster, error) {
+	switch len(f.Clusters) {
+	case 0:
+		return Cluster{}, Mistakes{{File: f.Name, Message: "has no object of kind " + ytv1.Kind}}
+	case 1:
+		return f.Clusters[0], nil
+	}
+	return Cluster{}, Mistakes{f.Clusters[1].source.mistake("", "a second "+ytv1.Kind+" resource; only one is expected")}
+}
+
+func (f *File) add(value any, from source) Mistakes {
+	content, ok := value.(map[string]any)
+	if !ok {
+		return Mistakes{from.mistake("", "is not a Kubernetes object, with apiVersion, kind and metadata")}
+	}
+	object := &unstructured.Unstructured{Object: content}
+	if items, has := content["items"]; has && strings.HasSuffix(object.GetKind(), "List") {
+		return f.addItems(items, from)
+	}
+	if errs := checkIdentity(object); len(errs) > 0 {
+		return from.mistakes(errs)
+	}
+	dropServerState(object)
+	if object.GetKind() != ytv1.Kind {
+		f.Objects = append(f.Objects, object)
+		return nil
+	}
+	resource, mistakes := admit(content, from)
+	f.Clusters = append(f.Clusters, Cluster{resource, from})
+	return mistakes
+}
+
+func (f *File) addItems(items any, from source) (mistakes Mistakes) {
+	list, ok := items.([]any)
+	if !ok && items != nil {
+		return Mistakes{from.mistake("items", "must be a list")}
+	}
+	for i, item := range list {
+		mistakes = append(mistakes, f.add(item, from.at(fmt.Sprintf("items[%d]", i)))...)
+	}
+	return mistakes
+}
+
+func checkIdentity(object *unstructured.Unstructured) (errs field.ErrorList) {
+	apiVersion, kind := object.GetAPIVersion(), object.GetKind()
+	_, resemblesOurs := suggest.Nearest(kind, []string{ytv1.Kind})
+	switch {
+	case kind == "":
+		errs = append(errs, field.Required(field.NewPath("kind"), ""))
+	case apiVersion == "":
+		errs = append(errs, field.Required(field.NewPath("apiVersion"), ""))
+	case kind == ytv1.Kind && apiVersion != ytv1.GroupVersion.String():
+		errs = append(errs, field.NotSupported(field.NewPath("apiVersion"), apiVersion, []string{ytv1.GroupVersion.String()}))
+	case kind != ytv1.Kind && resemblesOurs:
+		errs = append(errs, field.Invalid(field.NewPath("kind"), kind, fmt.Sprintf("did you mean %q?", ytv1.Kind)))
+	}
+	if object.GetName() == "" {
+		errs = append(errs, field.Required(field.NewPath("metadata", "name"), "must be a string"))
+	}
+	return errs
+}
+
+// dropServerState makes the output of `kubectl get` equal to the file that was applied.
+func dropServerState(object *unstructured.Unstructured) {
+	delete(object.Object, "status")
+	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
+		"deletionGracePeriodSeconds", "managedFields", "selfLink", "ownerReferences"} {
+		unstructured.RemoveNestedField(object.Object, "metadata", name)
+	}
+	if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
+		delete(annotations, corev1.LastAppliedConfigAnnotation)
+		if len(annotations) == 0 {
+			annotations = nil
+		}
+		object.SetAnnotations(annotations)
+	}
+}
