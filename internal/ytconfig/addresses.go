@@ -16,6 +16,12 @@ const (
 	DefaultHTTPPort  = 80
 	DefaultHTTPSPort = 443
 	StrawberryPort   = 80
+	KafkaPort        = 9034
+	// InternalRPCProxyPort is for servers, once the usual port of RPC proxies is the public one.
+	InternalRPCProxyPort = 9023
+	GPUAgentPort         = 23105
+	DQInterconnectPort   = 9035
+	DQGRPCPort           = 9036
 )
 
 // CellID returns the ID of the master cell with a tag.
@@ -105,14 +111,7 @@ func (g *Generator) proxyAuthority(host string, secure bool) string {
 }
 
 func (g *Generator) proxyPort(secure bool) int32 {
-	proxies := &ytv1.HTTPProxiesSpec{}
-	for i := range g.spec.HTTPProxies {
-		if role := g.spec.HTTPProxies[i].Role; role == component.DefaultName || role == "" {
-			proxies = &g.spec.HTTPProxies[i]
-			break
-		}
-	}
-	http, https := HTTPPorts(proxies)
+	http, https := HTTPPorts(g.proxies)
 	if secure {
 		return https
 	}

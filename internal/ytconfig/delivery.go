@@ -2,6 +2,7 @@ package ytconfig
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -50,4 +51,45 @@ func LogDeliveryOf(spec *ytv1.YtsaurusSpec, group component.Group) *LogDelivery 
 		Directory: cmp.Or(first.DirectoryPath, second.DirectoryPath, "//sys/admin/logs"),
 		Logs:      logs,
 	}
+}
+
+type timbertruckConfig struct {
+	WorkDir  string           `yson:"work_dir"`
+	JSONLogs []timbertruckLog `yson:"json_logs,omitempty"`
+	YSONLogs []timbertruckLog `yson:"yson_logs,omitempty"`
+}
+
+type timbertruckLog struct {
+	Name           string             `yson:"name"`
+	LogFile        string             `yson:"log_file"`
+	QueueBatchSize int64              `yson:"queue_batch_size"`
+	Queues         []timbertruckQueue `yson:"yt_queue"`
+}
+
+type timbertruckQueue struct {
+	Cluster      string `yson:"cluster"`
+	QueuePath    string `yson:"queue_path"`
+	ProducerPath string `yson:"producer_path"`
+}
+
+func (g *Generator) timbertruck(group component.Group) (any, error) {
+	delivery, directory := LogDeliveryOf(g.spec, group), LogDirectory(group.Instance)
+	config := timbertruckConfig{WorkDir: path.Join(directory, "timbertruck")}
+	for _, delivered := range delivery.Logs {
+		tables := delivery.Directory + "/" + delivered.Name
+		log := timbertruckLog{
+			Name:           delivered.Name,
+			LogFile:        logFile(logPrefix(group), delivered.logger),
+			QueueBatchSize: 8 * mebibyte,
+			Queues: []timbertruckQueue{
+				{Cluster: g.BalancerAddress(), QueuePath: tables + "/queue", ProducerPath: tables + "/producer"},
+			},
+		}
+		if delivered.logger.Format == ytv1.LogFormatYSON {
+			config.YSONLogs = append(config.YSONLogs, log)
+		} else {
+			config.JSONLogs = append(config.JSONLogs, log)
+		}
+	}
+	return config, nil
 }

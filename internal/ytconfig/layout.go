@@ -1,10 +1,8 @@
 package ytconfig
 
 import (
-	"cmp"
 	"strings"
 
-	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/component"
 )
 
@@ -34,6 +32,9 @@ const (
 	ContainerdFile      = "containerd.toml"
 	CRIOFile            = "crio.conf"
 	ImagePullSecretFile = "config.json"
+	CABundleFile        = "ca.crt"
+	CARootBundleFile    = "ca-certificates.crt"
+	YQLTokenFile        = "token"
 )
 
 // ConfigName is the name of the ConfigMap with the group's main configs.
@@ -53,6 +54,3 @@ func ServerFile(kind component.Kind) string { return "ytserver-" + serviceName(k
 
 // serviceName is a component's name in file names, such as http-proxy.
 func serviceName(kind component.Kind) string { return strings.TrimPrefix(kind.Info().Stem, "yt-") }
-
-// CABundleFile is the name of the certificates' file in CABundleDir.
-func CABundleFile(bundle *ytv1.FileObjectReference) string { return cmp.Or(bundle.Key, "ca.crt") }

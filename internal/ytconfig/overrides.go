@@ -7,11 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/configtree"
 	"github.com/sauropod-operator/sauropod/internal/cypress"
+	"github.com/sauropod-operator/sauropod/internal/suggest"
 )
 
-const globalPatchKey = "cypress-patch.yson"
+const (
+	globalPatchKey = "cypress-patch.yson"
+	// clientPatchKey belongs to the operator's own client, which is no group, so it goes with the global patch.
+	clientPatchKey = "yt-client-" + globalPatchKey
+)
+
+func patchKey(id component.ID) string { return id.Stem() + "-" + globalPatchKey }
+
+// fileKeys returns the keys that override a file, in the order in which they are merged.
+func fileKeys(configMap, fileName string) []string {
+	return []string{fileName, configMap + "--" + fileName}
+}
 
 // Overrides is the parsed content of the configOverrides ConfigMap. The zero value overrides nothing.
 type Overrides struct {
@@ -60,7 +75,49 @@ func parseOverride(text string) (map[string]any, error) {
 }
 
 // GlobalCypressPatch returns the user's cypress-patch.yson in canonical form, or "" if it is empty.
-func (o Overrides) GlobalCypressPatch() string { return patchText(o.patches[globalPatchKey]) }
+func (o Overrides) GlobalCypressPatch() string {
+	return patchText(o.patches[clientPatchKey], o.patches[globalPatchKey])
+}
+
+// format writes a file with its overrides.
+func (o Overrides) format(configMap, fileName string, tree map[string]any) (string, error) {
+	var applied []string
+	for _, key := range fileKeys(configMap, fileName) {
+		if override := o.files[key]; len(override) > 0 {
+			tree = configtree.Merge(tree, override)
+			applied = append(applied, key)
+		}
+	}
+	text, err := configtree.Format(fileName, tree)
+	if err != nil && len(applied) > 0 {
+		return "", fmt.Errorf("spec.configOverrides: keys %q: %w", applied, err)
+	}
+	return text, err
+}
+
+// UnknownOverrides returns the keys of the overrides that match no file, in sorted order.
+func (g *Generator) UnknownOverrides() []UnknownOverride {
+	keys := sets.KeySet(g.overrides.files).Union(sets.KeySet(g.overrides.patches))
+	if keys.Len() == 0 {
+		return nil
+	}
+	known := sets.New(globalPatchKey, clientPatchKey)
+	for _, group := range g.groups {
+		known.Insert(patchKey(group.ID))
+		for _, set := range g.fileSets(group) {
+			for _, f := range set.files {
+				known.Insert(fileKeys(set.name, f.name)...)
+			}
+		}
+	}
+	var unknown []UnknownOverride
+	candidates := known.UnsortedList()
+	for _, key := range sets.List(keys.Difference(known)) {
+		nearest, _ := suggest.Nearest(key, candidates)
+		unknown = append(unknown, UnknownOverride{Key: key, Nearest: nearest})
+	}
+	return unknown
+}
 
 func patchText(patches ...cypress.Patch) string {
 	merged := cypress.Merge(patches...)

@@ -1,8 +1,63 @@
 package ytconfig
 
-import "github.com/sauropod-operator/sauropod/internal/cypress"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/configtree"
+	"github.com/sauropod-operator/sauropod/internal/cypress"
+)
 
 const connectionPath = "//sys/@cluster_connection"
+
+// CypressPatch returns the group's built-in patch followed by the user's, or "" if both are empty. It depends on
+// no replica count but the masters'.
+func (g *Generator) CypressPatch(group component.Group) (string, error) {
+	var builtIn []cypress.Operation
+	var err error
+	if group.ID == component.Master.Default() {
+		builtIn, err = g.primaryCellOperations()
+	} else if cell := MasterCell(g.spec, group); cell != nil {
+		builtIn, err = g.secondaryCellOperations(CellID(cell.CellTag))
+	}
+	if err != nil {
+		return "", err
+	}
+	return patchText(cypress.Patch{connectionPath: builtIn}, g.overrides.patches[patchKey(group.ID)]), nil
+}
+
+func (g *Generator) primaryCellOperations() ([]cypress.Operation, error) {
+	operations, err := cellOperations("/primary_master", g.connection.PrimaryMaster)
+	if err != nil {
+		return nil, err
+	}
+	busClient := cypress.Operation{Op: cypress.Remove, Path: "/bus_client"}
+	// Jobs read the connection from Cypress, and get their certificates from the secure vault.
+	if bus := g.busTLS(nil).inVault().client(); bus != nil {
+		busClient.Op = cypress.Replace
+		busClient.Value, err = configtree.FromStruct(bus)
+	}
+	return append(operations, busClient), err
+}
+
+func (g *Generator) secondaryCellOperations(cellID string) ([]cypress.Operation, error) {
+	cells := g.connection.SecondaryMasters
+	index := slices.IndexFunc(cells, func(cell masterCell) bool { return cell.CellID == cellID })
+	if index < 0 {
+		return nil, nil
+	}
+	return cellOperations("/secondary_masters/"+strconv.Itoa(index), cells[index])
+}
+
+func cellOperations(path string, cell masterCell) ([]cypress.Operation, error) {
+	tree, err := configtree.FromStruct(cell)
+	return []cypress.Operation{
+		{Op: cypress.Test, Path: path + "/cell_id", Value: cell.CellID},
+		{Op: cypress.Replace, Path: path + "/addresses", Value: tree["addresses"]},
+		{Op: cypress.Replace, Path: path + "/peers", Value: tree["peers"]},
+	}, err
+}
 
 // YQLAgentPatch lists the YQL agents in the cluster connection.
 func YQLAgentPatch(addresses []string) cypress.Patch {
