@@ -3,6 +3,7 @@ package ytsim
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,8 @@ var verbs = map[string]verb{
 	"execute":          {[]string{"command", "parameters"}, 2, nil},
 }
 
+var negativeNumber = regexp.MustCompile(`^-[\d.]+$`)
+
 // commandLine is a parsed call of the yt program.
 type commandLine struct {
 	verb string
@@ -54,7 +57,13 @@ func parseCommandLine(args []string) (commandLine, error) {
 			flags.BoolP(name, name[:1], false, "")
 		}
 	}
-	if err := flags.Parse(args[1:]); err != nil {
+	words := slices.Clone(args[1:])
+	for i, word := range words {
+		if negativeNumber.MatchString(word) {
+			words[i] = " " + word // Still the same YSON, but no longer like a flag.
+		}
+	}
+	if err := flags.Parse(words); err != nil {
 		return commandLine{}, err
 	}
 	if flags.NArg() < syntax.required || flags.NArg() > len(syntax.arguments) {

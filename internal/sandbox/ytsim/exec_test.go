@@ -56,6 +56,7 @@ func TestInitialisationWithoutAProxy(t *testing.T) {
 		"yt link //sys/pool_trees/default //sys/pools --force",
 		"yt create scheduler_pool --attributes {name=research;pool_tree=default}",
 		"yt create map_node //home/a --recursive",
+		"yt set //home/a/number -2",
 		"yt copy //home/a //home/b",
 		"yt create domestic_medium --attributes {name=ssd}",
 		"yt set //sys/accounts/sys/@resource_limits/disk_space_per_medium/ssd 1073741824",
@@ -73,6 +74,7 @@ func TestInitialisationWithoutAProxy(t *testing.T) {
 	for command, want := range map[string]string{
 		"yt exists //sys/@provision_lock":                               "false\n",
 		"yt exists //sys/pools/research":                                "true\n",
+		"yt get //home/b/number":                                        "-2\n",
 		"yt list //home":                                                "a\nb\n",
 		"yt list //home --format json":                                  `["a","b"]` + "\n",
 		"yt get //sys/clusters/test/a":                                  "[\n    1;\n    %true;\n]\n",

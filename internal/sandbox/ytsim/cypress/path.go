@@ -2,6 +2,7 @@ package cypress
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"go.ytsaurus.tech/yt/go/yterrors"
@@ -35,8 +36,7 @@ func At(names ...string) Path {
 
 // Attribute is the path of the named attribute of p, or of keys inside it.
 func (p Path) Attribute(name string, keys ...string) Path {
-	steps := append(p.steps[:len(p.steps):len(p.steps)], step{name: name, attribute: true})
-	return Path{id: p.id, steps: append(steps, At(keys...).steps...)}
+	return Path{id: p.id, steps: slices.Concat(p.steps, []step{{name: name, attribute: true}}, At(keys...).steps)}
 }
 
 // Parse reads a YPath, with its escapes.
