@@ -1,7 +1,6 @@
 // Package v1 holds the Ytsaurus resource of the API group cluster.ytsaurus.tech.
 //
 // +kubebuilder:object:generate=true
-// +kubebuilder:validation:Optional
 // +groupName=cluster.ytsaurus.tech
 package v1
 

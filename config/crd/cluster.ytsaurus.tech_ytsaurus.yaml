@@ -29473,6 +29473,7 @@ spec:
                         down at once, as a count or a percentage. By default instanceCount
                         minus minReadyInstanceCount, and at least 1. Master quorum
                         and data safety lower it further.
+                      maxLength: 4
                       pattern: ^(100|[1-9][0-9]?)%$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
@@ -31270,6 +31271,13 @@ spec:
                       description: Ready pods that run what the spec asks for.
                       format: int32
                       type: integer
+                  required:
+                  - component
+                  - name
+                  - ready
+                  - replicas
+                  - state
+                  - updated
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
@@ -31350,6 +31358,9 @@ spec:
                         unregistered:
                           description: Whether the primary cell does not know it yet.
                           type: boolean
+                      required:
+                      - cellTag
+                      - unregistered
                       type: object
                     type: array
                   state:
@@ -31366,6 +31377,9 @@ spec:
                         tabletCellCount:
                           description: Its number of cells before the update.
                           type: integer
+                      required:
+                      - name
+                      - tabletCellCount
                       type: object
                     type: array
                   updatingComponents:
@@ -31414,6 +31428,9 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
+                      required:
+                      - groups
+                      - progress
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
