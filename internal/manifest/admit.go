@@ -29,15 +29,11 @@ func admit(content map[string]any, from source) (*ytv1.Ytsaurus, Mistakes) {
 	if err != nil {
 		return nil, Mistakes{from.mistake("", err.Error())}
 	}
-	var mistakes Mistakes
-	for _, u := range unknown {
-		mistakes = append(mistakes, from.mistake(u.path, u.message()))
-	}
 	errs, err := defaultAndCheck(content, schema, len(unknown) == 0)
 	if err != nil {
 		return nil, Mistakes{from.mistake("", err.Error())}
 	}
-	if mistakes = append(mistakes, from.mistakes(errs)...); len(mistakes) > 0 {
+	if mistakes := append(from.locate(unknown), from.mistakes(errs)...); len(mistakes) > 0 {
 		return nil, mistakes
 	}
 	return decode(content, from)
@@ -79,6 +75,8 @@ func tidy(err *field.Error) {
 	err.Detail = strings.TrimPrefix(err.Detail, err.Field+" in body ")
 }
 
+var metadataFields = []string{"name", "namespace", "labels", "annotations", "finalizers"}
+
 // decode is also the check of metadata, which the schema leaves open.
 func decode(content map[string]any, from source) (*ytv1.Ytsaurus, Mistakes) {
 	text, err := json.Marshal(content)
@@ -86,20 +84,20 @@ func decode(content map[string]any, from source) (*ytv1.Ytsaurus, Mistakes) {
 		return nil, Mistakes{from.mistake("", err.Error())}
 	}
 	resource := &ytv1.Ytsaurus{}
-	unknown, err := kubejson.UnmarshalStrict(text, resource)
+	strictErrs, err := kubejson.UnmarshalStrict(text, resource)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, Mistakes{from.mistake(mismatch.Field, fmt.Sprintf("must be of type %s, not %s", mismatch.Type, mismatch.Value))}
 	} else if err != nil {
 		return nil, Mistakes{from.mistake("", err.Error())}
 	}
-	mistakes := from.mistakes(apivalidation.ValidateObjectMeta(
-		&resource.ObjectMeta, resource.Namespace != "", apivalidation.NameIsDNSSubdomain, field.NewPath("metadata")))
-	for _, err := range unknown {
+	var unknown Mistakes
+	for _, err := range strictErrs {
 		if strict, ok := errors.AsType[kubejson.FieldError](err); ok {
 			path := strict.FieldPath()
-			u := unknownField{path, strings.TrimPrefix(path, "metadata."), []string{"name", "namespace", "labels", "annotations", "finalizers"}}
-			mistakes = append(mistakes, from.mistake(path, u.message()))
+			unknown = append(unknown, unknownField(path, strings.TrimPrefix(path, "metadata."), metadataFields))
 		}
 	}
-	return resource, mistakes
+	errs := apivalidation.ValidateObjectMeta(
+		&resource.ObjectMeta, resource.Namespace != "", apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	return resource, append(from.locate(unknown), from.mistakes(errs)...)
 }

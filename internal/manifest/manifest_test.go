@@ -157,6 +157,19 @@ func TestMistakesNameFileLineAndField(t *testing.T) {
 	}
 }
 
+func TestAFloodOfMistakesIsCut(t *testing.T) {
+	var text strings.Builder
+	text.WriteString(small)
+	for i := range 5000 {
+		fmt.Fprintf(&text, "  x%04d: 1\n", i)
+	}
+	_, err := Read("yt.yaml", strings.NewReader(text.String()))
+	lines := strings.Split(fmt.Sprint(err), "\n")
+	if len(lines) != 21 || lines[0] != "yt.yaml:10: spec.x0000: unknown field" || lines[20] != "and more" {
+		t.Errorf("got %d lines, from %q", len(lines), lines[0])
+	}
+}
+
 type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return copy(p, bytes.Repeat([]byte("#"), len(p))), nil }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,7 +46,7 @@ func (m Mistakes) Error() string {
 		lines = append(lines, mistake.String())
 	}
 	if len(m) > most {
-		lines = append(lines, fmt.Sprintf("and %d more", len(m)-most))
+		lines = append(lines, "and more")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -56,8 +55,12 @@ func (m Mistakes) orNil() error {
 	if len(m) == 0 {
 		return nil
 	}
+	m.sort()
+	return m
+}
+
+func (m Mistakes) sort() {
 	slices.SortFunc(m, func(a, b Mistake) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
 	})
-	return m
 }

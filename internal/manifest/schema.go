@@ -22,21 +22,17 @@ var fullSchema = sync.OnceValues(func() (*schema, error) {
 	return s, json.Unmarshal(config.Schema(), s)
 })
 
-type unknownField struct {
-	path, name string
-	known      []string
-}
-
-func (u unknownField) message() string {
-	if nearest, ok := suggest.Nearest(u.name, u.known); ok {
-		return fmt.Sprintf("unknown field; did you mean %q?", nearest)
+func unknownField(path, name string, known []string) Mistake {
+	mistake := Mistake{Field: path, Message: "unknown field"}
+	if nearest, ok := suggest.Nearest(name, known); ok {
+		mistake.Message += fmt.Sprintf("; did you mean %q?", nearest)
 	}
-	return "unknown field"
+	return mistake
 }
 
 // schemaFor returns the part of the CRD's schema that bears on a resource, and the fields that the schema lacks.
 // A resource uses a small share of the whole, and only that share is then converted and compiled.
-func schemaFor(content map[string]any) (*schema, []unknownField, error) {
+func schemaFor(content map[string]any) (*schema, Mistakes, error) {
 	full, err := fullSchema()
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading the built-in schema: %w", err)
@@ -51,7 +47,7 @@ type located struct {
 	path  *field.Path
 }
 
-type narrower struct{ unknown []unknownField }
+type narrower struct{ unknown Mistakes }
 
 // narrow cuts s down to what its values hold, what has a default, and what the CEL rules above it mention.
 func (n *narrower) narrow(s schema, values []located, rules string) schema {
@@ -84,7 +80,7 @@ func (n *narrower) properties(all map[string]schema, objects []located, rules st
 		for name, value := range fields {
 			path := object.path.Child(name)
 			if _, ok := all[name]; !ok {
-				n.unknown = append(n.unknown, unknownField{path.String(), name, known()})
+				n.unknown = append(n.unknown, unknownField(path.String(), name, known()))
 			} else if object.path != nil || name != "metadata" { // The schema leaves the resource's own metadata open.
 				values[name] = append(values[name], located{value, path})
 			}

@@ -16,9 +16,21 @@ type source struct {
 	node        *yamlnode.Node // Nil if only the document's start is known.
 }
 
-func (s source) mistakes(errs field.ErrorList) (mistakes Mistakes) {
-	for _, err := range errs {
-		mistakes = append(mistakes, s.mistake(err.Field, err.ErrorBody()))
+func (s source) mistakes(errs field.ErrorList) Mistakes {
+	mistakes := make(Mistakes, len(errs))
+	for i, err := range errs {
+		mistakes[i] = Mistake{Field: err.Field, Message: err.ErrorBody()}
+	}
+	return s.locate(mistakes)
+}
+
+// locate gives mistakes their file and line. Each search may scan the whole document, so it keeps only so many.
+func (s source) locate(mistakes Mistakes) Mistakes {
+	const most = 200
+	mistakes.sort()
+	mistakes = mistakes[:min(len(mistakes), most)]
+	for i, m := range mistakes {
+		mistakes[i] = s.mistake(m.Field, m.Message)
 	}
 	return mistakes
 }
