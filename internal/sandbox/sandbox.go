@@ -107,6 +107,7 @@ func (s *Sandbox) Stop() error {
 	for _, stop := range slices.Backward(s.stops) {
 		errs = append(errs, stop())
 	}
+	s.stops = nil
 	return errors.Join(errs...)
 }
 

@@ -20,8 +20,8 @@ func etcdFlags(url string) []string {
 		"--listen-peer-urls=http://127.0.0.1:0",
 		"--unsafe-no-fsync",
 		// A lone member waits for part of an election timeout before it serves.
-		"--heartbeat-interval=20",
-		"--election-timeout=100",
+		"--heartbeat-interval=50",
+		"--election-timeout=250",
 	}
 }
 

@@ -40,9 +40,6 @@ func (p *pod) serve(ctx context.Context) {
 			s = p.backOff(ctx, s.ended(backingOff, 1, err.Error()))
 		}
 	}
-	if p.isServer() && len(p.durableVolumes()) == 0 && p.ns.lifetime.Err() == nil {
-		p.ns.ytsaurus().RemoveDisk(string(p.UID))
-	}
 }
 
 func (p *pod) isServer() bool { return p.main().Name == serverContainer }

@@ -61,20 +61,22 @@ func (r *Runner) handle(conn net.Conn) {
 	fmt.Fprintf(conn, "%d\x00%s\x00%s\x00", result.ExitCode, result.Stdout, result.Stderr)
 }
 
-// readsStdin is true for `yt set PATH` with no value. Other calls must leave stdin to the loop around them.
+// readsStdin is true for the calls of yt that set a value and have none in their arguments.
+// Other calls must leave stdin to the loop around them.
 func readsStdin(args []string) bool {
 	var words []string
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
-		case arg == "--format" || arg == "--proxy":
+		case arg == "--format":
 			i++
-		case arg == "--value" || strings.HasPrefix(arg, "--value="):
-			return false
 		case !strings.HasPrefix(arg, "--") && arg != "-r" && arg != "-f":
 			words = append(words, arg)
 		}
 	}
-	return len(words) == 3 && words[0] == "yt" && words[1] == "set"
+	if len(words) < 3 || words[0] != "yt" {
+		return false
+	}
+	return words[1] == "set" && len(words) == 3 || words[1] == "execute" && (words[2] == "set" || words[2] == "multiset_attributes")
 }
 
 func (r *run) sleep(call ytsim.Invocation) ytsim.Result {

@@ -67,6 +67,7 @@ func TestRun(t *testing.T) {
 		"a failure stops the script":  {container(`yt fail || echo $?; yt fail; echo unreached`), Result{ExitCode: 3, Output: "refused\n3\nrefused\n"}},
 		"a trace shows only the call": {container(`set -x; yt env A; :`), Result{Output: "+ yt env A\n;+ :\n"}},
 		"set reads a missing value":   {container(`printf 1 | yt set --format json //a`), Result{Output: `["set" "--format" "json" "//a"]1` + "\n"}},
+		"execute reads its input":     {container(`printf 1 | yt execute set {}`), Result{Output: `["execute" "set" "{}"]1` + "\n"}},
 		"a loop keeps its input": {
 			container(`printf '1\n-2\n' | while read -r n; do yt set //a "$n"; done`),
 			Result{Output: `["set" "//a" "1"]` + "\n" + `["set" "//a" "-2"]` + "\n"},
