@@ -33,6 +33,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # These fields are deprecated for users. The operator must go on reading them.
+      - linters: [staticcheck]
+        text: 'SA1019: .*(UpdateSelector|EnableFullUpdate) is deprecated'
 
 issues:
   max-issues-per-linter: 0

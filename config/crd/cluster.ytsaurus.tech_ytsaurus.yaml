@@ -29378,8 +29378,8 @@ spec:
                   x-kubernetes-validations:
                   - message: set exactly one of class (Everything, Stateless or Nothing)
                       and component.type
-                    rule: (has(self.class) && self.class != '') != (has(self.component)
-                      && has(self.component.type) && self.component.type != '')
+                    rule: (has(self.class) && size(self.class) > 0) != (has(self.component)
+                      && has(self.component.type) && size(self.component.type) > 0)
                 maxItems: 1000
                 type: array
                 x-kubernetes-list-type: atomic
@@ -29508,11 +29508,12 @@ spec:
                   x-kubernetes-validations:
                   - message: set exactly one of component and group (Everything, Masters,
                       Stateful, Stateless or Nothing)
-                    rule: (has(self.component) && self.component != '') != has(self.group)
+                    rule: (has(self.component) && size(self.component) > 0) != has(self.group)
                   - fieldPath: .name
                     message: a name needs a component
                     reason: FieldValueForbidden
-                    rule: '!has(self.group) || !has(self.name) || self.name == '''''
+                    rule: '!has(self.group) || !has(self.name) || size(self.name)
+                      == 0'
                 maxItems: 1000
                 type: array
                 x-kubernetes-list-type: atomic

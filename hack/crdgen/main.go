@@ -73,15 +73,15 @@ func run(args []string) error {
 // keepOwnDescriptions walks a schema along with its Go type, and drops all descriptions inside foreign structs.
 func keepOwnDescriptions(s *schema, t reflect.Type) {
 	s.Description = strings.ReplaceAll(s.Description, "\n", " ")
-	switch kind := t.Kind(); {
-	case kind == reflect.Pointer:
+	switch t.Kind() {
+	case reflect.Pointer:
 		keepOwnDescriptions(s, t.Elem())
-	case kind == reflect.Slice || kind == reflect.Map:
+	case reflect.Slice, reflect.Map:
 		eachChild(s, func(_ string, element *schema) {
 			element.Description = "" // The field's own description says it all.
 			keepOwnDescriptions(element, t.Elem())
 		})
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		own := ownFields(t)
 		eachChild(s, func(name string, child *schema) {
 			if fieldType, ok := own[name]; ok {
