@@ -19,9 +19,9 @@ const (
 	KafkaPort        = 9034
 	// InternalRPCProxyPort is for servers, once the usual port of RPC proxies is the public one.
 	InternalRPCProxyPort = 9023
-	GPUAgentPort         = 23105
-	DQInterconnectPort   = 9035
-	DQGRPCPort           = 9036
+	gpuAgentPort         = 23105
+	dqInterconnectPort   = 9035
+	dqGRPCPort           = 9036
 )
 
 // CellID returns the ID of the master cell with a tag.

@@ -73,7 +73,7 @@ type timbertruckQueue struct {
 }
 
 func (g *Generator) timbertruck(group component.Group) (any, error) {
-	delivery, directory := LogDeliveryOf(g.spec, group), LogDirectory(group.Instance)
+	delivery, directory := LogDeliveryOf(g.spec, group), logDirectory(group.Instance)
 	config := timbertruckConfig{WorkDir: path.Join(directory, "timbertruck")}
 	for _, delivered := range delivery.Logs {
 		tables := delivery.Directory + "/" + delivered.Name

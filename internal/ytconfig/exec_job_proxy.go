@@ -122,7 +122,7 @@ func jobProxyLogManagerOf(nodes *ytv1.ExecNodesSpec) jobProxyLogManager {
 	const week = 7 * 24 * time.Hour
 	spec := logManagerSpecOf(nodes)
 	manager := jobProxyLogManager{
-		Directory:            path.Join(LogDirectory(&nodes.InstanceSpec), "job-proxy"),
+		Directory:            path.Join(logDirectory(&nodes.InstanceSpec), "job-proxy"),
 		SymlinksPath:         spec.JobProxyLogSymlinksPath,
 		ShardingKeyLength:    2,
 		StoragePeriod:        ptr.Deref(spec.LogsStoragePeriodMilliseconds, week.Milliseconds()),

@@ -112,8 +112,8 @@ type gpuInfoSource struct {
 	ServiceName string               `yson:"service_name,omitempty"`
 }
 
-// GPUInfoProvider is where a node learns about its GPUs. The agent needs a GPU runtime, and is the default with one.
-func GPUInfoProvider(nodes *ytv1.ExecNodesSpec) ytv1.GPUInfoProvider {
+// gpuInfoProviderOf is where a node learns about its GPUs. The agent needs a GPU runtime, and is the default with one.
+func gpuInfoProviderOf(nodes *ytv1.ExecNodesSpec) ytv1.GPUInfoProvider {
 	provider := cmp.Or(ptr.Deref(nodes.GPUManager, ytv1.GPUManagerSpec{}).GPUInfoProvider, ytv1.GPUInfoProviderGPUAgent)
 	if provider == ytv1.GPUInfoProviderGPUAgent && len(gpuRuntimes(nodes)) == 0 {
 		return ytv1.GPUInfoProviderNvidiaSMI
@@ -122,9 +122,9 @@ func GPUInfoProvider(nodes *ytv1.ExecNodesSpec) ytv1.GPUInfoProvider {
 }
 
 func gpuManagerOf(nodes *ytv1.ExecNodesSpec) gpuManager {
-	manager := gpuManager{Source: gpuInfoSource{Type: GPUInfoProvider(nodes)}}
+	manager := gpuManager{Source: gpuInfoSource{Type: gpuInfoProviderOf(nodes)}}
 	if manager.Source.Type == ytv1.GPUInfoProviderGPUAgent {
-		manager.Source.Address = hostPort("localhost", GPUAgentPort)
+		manager.Source.Address = hostPort("localhost", gpuAgentPort)
 		manager.Source.ServiceName = "NYT.NGpuAgent.NProto.GpuAgent"
 		manager.DiscoverFromProvider = true
 	}

@@ -65,8 +65,8 @@ func defaultLoggers(kind component.Kind) []ytv1.TextLoggerSpec {
 	return []ytv1.TextLoggerSpec{infoLogger, stderrLogger}
 }
 
-// LogDirectory is where a server writes its logs.
-func LogDirectory(instance *ytv1.InstanceSpec) string {
+// logDirectory is where a server writes its logs.
+func logDirectory(instance *ytv1.InstanceSpec) string {
 	if logs := Locations(instance, ytv1.LocationLogs); len(logs) > 0 {
 		return logs[0].Path
 	}
@@ -75,7 +75,7 @@ func LogDirectory(instance *ytv1.InstanceSpec) string {
 
 // logPrefix is what the paths of a server's log files begin with.
 func logPrefix(group component.Group) string {
-	return path.Join(LogDirectory(group.Instance), serviceName(group.Kind))
+	return path.Join(logDirectory(group.Instance), serviceName(group.Kind))
 }
 
 func (g *Generator) serverLogging(group component.Group) logging {

@@ -15,11 +15,13 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/suggest"
 )
 
-const (
-	globalPatchKey = "cypress-patch.yson"
-	// clientPatchKey belongs to the operator's own client, which is no group, so it goes with the global patch.
-	clientPatchKey = "yt-client-" + globalPatchKey
-)
+const globalPatchKey = "cypress-patch.yson"
+
+// clusterPatchKeys are the patches that belong to no group, in order. The upstream operator counts the first three
+// as components.
+var clusterPatchKeys = []string{
+	"yt-client-" + globalPatchKey, "yt-image-heater-" + globalPatchKey, "yt-timbertruck-" + globalPatchKey, globalPatchKey,
+}
 
 func patchKey(id component.ID) string { return id.Stem() + "-" + globalPatchKey }
 
@@ -74,9 +76,13 @@ func parseOverride(text string) (map[string]any, error) {
 	return entries, nil
 }
 
-// GlobalCypressPatch returns the user's cypress-patch.yson in canonical form, or "" if it is empty.
+// GlobalCypressPatch returns the user's patches for the whole cluster as one, or "" if they are empty.
 func (o Overrides) GlobalCypressPatch() string {
-	return patchText(o.patches[clientPatchKey], o.patches[globalPatchKey])
+	var patches []cypress.Patch
+	for _, key := range clusterPatchKeys {
+		patches = append(patches, o.patches[key])
+	}
+	return patchText(patches...)
 }
 
 // format writes a file with its overrides.
@@ -101,7 +107,7 @@ func (g *Generator) UnknownOverrides() []UnknownOverride {
 	if keys.Len() == 0 {
 		return nil
 	}
-	known := sets.New(globalPatchKey, clientPatchKey)
+	known := sets.New(clusterPatchKeys...)
 	for _, group := range g.groups {
 		known.Insert(patchKey(group.ID))
 		for _, set := range g.fileSets(group) {

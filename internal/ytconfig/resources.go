@@ -12,8 +12,8 @@ const (
 	gibibyte = 1 << 30
 )
 
-// Allotted is how much of a resource a server counts on: the request, or else the limit.
-func Allotted(resources corev1.ResourceRequirements, name corev1.ResourceName) resource.Quantity {
+// allotted is how much of a resource a server counts on: the request, or else the limit.
+func allotted(resources corev1.ResourceRequirements, name corev1.ResourceName) resource.Quantity {
 	if request := resources.Requests[name]; !request.IsZero() {
 		return request.DeepCopy()
 	}
@@ -21,7 +21,7 @@ func Allotted(resources corev1.ResourceRequirements, name corev1.ResourceName) r
 }
 
 func memoryOf(resources corev1.ResourceRequirements) int64 {
-	memory := Allotted(resources, corev1.ResourceMemory)
+	memory := allotted(resources, corev1.ResourceMemory)
 	return memory.Value()
 }
 
@@ -31,7 +31,7 @@ type cores float32
 func coresOf(requirements ...corev1.ResourceRequirements) cores {
 	var total resource.Quantity
 	for _, resources := range requirements {
-		total.Add(Allotted(resources, corev1.ResourceCPU))
+		total.Add(allotted(resources, corev1.ResourceCPU))
 	}
 	return cores(total.AsApproximateFloat64())
 }

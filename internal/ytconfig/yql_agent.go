@@ -137,8 +137,8 @@ type dqJobFile struct {
 func (g *Generator) dqManager(dq *ytv1.DQEngineSpec) *dqManager {
 	proxy := g.BalancerAddress()
 	return &dqManager{
-		InterconnectPort: DQInterconnectPort,
-		GRPCPort:         DQGRPCPort,
+		InterconnectPort: dqInterconnectPort,
+		GRPCPort:         dqGRPCPort,
 		UseIPv4:          g.spec.UseIPv4,
 		Coordinator:      dqLogin{ClusterName: proxy, User: YQLUser, TokenFile: path.Join(YQLTokenDir, YQLTokenFile)},
 		Backends: []dqBackend{{
