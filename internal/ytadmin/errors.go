@@ -51,6 +51,7 @@ func (c *Client) describe(what string, err error) error {
 	var (
 		refused *refusal
 		network networkError
+		wrapped *yterrors.Error
 		reason  string
 	)
 	switch {
@@ -62,8 +63,10 @@ func (c *Client) describe(what string, err error) error {
 		reason = "no answer in time"
 	case errors.Is(err, context.Canceled):
 		reason = "canceled"
+	case errors.As(err, &wrapped): // The SDK's outer message has the call's id.
+		reason = innermost(wrapped).Message
 	default:
-		reason = innermost(yterrors.FromError(err).(*yterrors.Error)).Message
+		reason = err.Error()
 	}
 	text := what + ": " + varying.ReplaceAllString(strings.ReplaceAll(reason, c.token, "..."), "...")
 	return &failure{text: oneLine(tokenHash.ReplaceAllString(text, "...")), cause: err}

@@ -16,7 +16,7 @@ import (
 
 const (
 	clusterNodes ypath.Path = "//sys/cluster_nodes"
-	cmsRequests             = "cms_maintenance_requests"
+	cmsRequests  string     = "cms_maintenance_requests"
 )
 
 // NodeState is what the masters think of a node. A killed node stays online until its lease expires.

@@ -1,0 +1,214 @@
+package ytadmin_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+func (w *world) primary() ytadmin.Cell { return must(w.Masters(w.t.Context()))(w)[0] }
+
+func (w *world) node(address string) ytadmin.Node { return must(w.Nodes(w.t.Context()))(w)[address] }
+
+func TestMastersAndTheirLeader(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	cells := must(w.Masters(ctx))(w)
+	w.equal([]any{len(cells), cells[0].Tag, cells[0].ID, cells[0].Primary}, []any{2, 1, primaryID, true})
+	w.equal([]any{cells[1].Tag, cells[1].ID, cells[1].Primary, cells[1].HasQuorum()}, []any{12, secondaryID, false, true})
+	w.equal(must(w.Reign(ctx, cells[1], "ms12-0:1"))(w), 2501)
+
+	w.ok(w.SwitchLeader(ctx, cells[0], "ms-2:1"))
+	w.wait()
+	w.kill("ms-0")
+	cell := w.primary()
+	leader, _ := cell.Leader()
+	w.equal([]any{leader.Address, cell.ActiveCount(), cell.Quorum(), cell.HasQuorum()}, []any{"ms-2:1", 2, 2, true})
+	w.equal(cell.Peers[0], ytadmin.Peer{Address: "ms-0:1", Voting: true, LastSnapshotID: ytadmin.NoSnapshot})
+
+	w.kill("ms-1")
+	if _, err := w.Masters(ctx); err == nil {
+		t.Error("masters with no quorum gave an answer")
+	}
+}
+
+func TestTwoLeadersAreNoQuorum(t *testing.T) {
+	leader := ytadmin.Peer{Active: true, Voting: true, Leader: true}
+	if (ytadmin.Cell{Peers: []ytadmin.Peer{leader, leader}}).HasQuorum() {
+		t.Error("got a quorum")
+	}
+}
+
+func TestReadOnly(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	w.equal(must(w.SafeMode(ctx))(w), false)
+	w.ok(w.SetSafeMode(ctx, true))
+	snapshots := must(w.BuildReadOnlySnapshots(ctx))(w)
+	w.equal(w.primary().Peers[0].HasSnapshot(snapshots[primaryID]), false)
+	w.equal(must(w.BuildReadOnlySnapshots(ctx))(w), snapshots)
+	w.wait()
+	w.equal(must(w.BuildReadOnlySnapshots(ctx))(w), snapshots)
+	for _, cell := range must(w.Masters(ctx))(w) {
+		for _, peer := range cell.Peers {
+			w.equal(peer.HasSnapshot(snapshots[cell.ID]), true)
+		}
+	}
+	w.equal(must(w.SafeMode(ctx))(w), true)
+	w.is(w.SetSafeMode(ctx, false), ytadmin.ErrReadOnly)
+
+	w.ok(w.ExitReadOnly(ctx))
+	w.ok(w.ExitReadOnly(ctx))
+	w.ok(w.SetSafeMode(ctx, false))
+	w.equal(w.sim.Outstanding(), []string(nil))
+}
+
+func TestChunks(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	for i, counter := range []ytsim.ChunkCounter{
+		"lost_vital_chunks", "quorum_missing_chunks", "data_missing_chunks", "parity_missing_chunks", "unsafely_placed_chunks", "underreplicated_chunks",
+	} {
+		w.sim.SetChunkCount(counter, i+1)
+	}
+	w.equal(must(w.VitalChunks(ctx))(w), ytadmin.VitalChunkHealth{LostVital: 1, QuorumMissing: 2})
+	w.equal(must(w.Chunks(ctx))(w), ytadmin.ChunkHealth{
+		LostVital: 1, QuorumMissing: 2, DataMissing: 3, ParityMissing: 4, UnsafelyPlaced: 5, Underreplicated: 6,
+	})
+	w.equal(must(w.RealChunkLocations(ctx))(w), (*bool)(nil))
+	w.ok(w.SetRealChunkLocations(ctx, false))
+	w.equal(must(w.RealChunkLocations(ctx))(w), new(false))
+}
+
+func TestTabletCells(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	w.set("//sys/tablet_cell_bundles/default/@node_tag_filter", "!ssd")
+	w.ok(w.CreateCell(ctx, "default"))
+	w.wait()
+	cell := must(w.Cells(ctx))(w)[0]
+	w.equal(cell, ytadmin.TabletCell{ID: cell.ID, Bundle: "default", LifeStage: ytadmin.LifeStageRunning, Health: ytadmin.HealthGood})
+	w.equal(slices.ContainsFunc(w.node("tnd-0:1").TabletSlots, func(slot ytadmin.TabletSlot) bool {
+		return slot.CellID == cell.ID && slot.Bundle == "default"
+	}), true)
+	w.set("//sys/tablet_cell_bundles/default/@enable_bundle_controller", true)
+	w.equal(must(w.Bundles(ctx))(w), []ytadmin.Bundle{{Name: "default", Health: "good", CellCount: 1, NodeTagFilter: "!ssd", Managed: true}})
+
+	for range 3 {
+		w.ok(w.RemoveCell(ctx, cell.ID))
+		w.wait()
+	}
+	w.equal(len(must(w.Cells(ctx))(w)), 0)
+
+	for _, flag := range []*bool{nil, new(true), new(false), nil} {
+		w.ok(w.SetBundleControllerDisabled(ctx, flag))
+		w.equal(must(w.BundleControllerDisabled(ctx))(w), flag)
+	}
+}
+
+func TestAnOfflineNodeHasNoFigures(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	data, exec := w.node("dnd-0:1"), w.node("end-0:1")
+	if data.State != ytadmin.NodeOnline || data.Version == "" || data.RegisterTime.IsZero() || !slices.Contains(data.Tags, "ssd") ||
+		!slices.Equal(data.Flavors, []string{"data"}) || data.ChunkReplicas == nil || *data.ChunkReplicas == 0 || exec.UsedUserSlots == nil {
+		t.Fatalf("got %+v and %+v", data, exec)
+	}
+	if w.RemoveNode(ctx, "dnd-0:1") == nil {
+		t.Fatal("a node was removed while online")
+	}
+
+	w.kill("dnd-0")
+	w.wait()
+	data = w.node("dnd-0:1")
+	if data.State != ytadmin.NodeOffline || !data.RegisterTime.IsZero() || data.ChunkReplicas != nil || data.UsedUserSlots != nil ||
+		data.TabletSlots != nil {
+		t.Fatalf("got %+v", data)
+	}
+	w.ok(w.RemoveNode(ctx, "dnd-0:1"))
+	w.ok(w.RemoveNode(ctx, "dnd-0:1"))
+	w.expectAbsent("//sys/cluster_nodes/dnd-0:1")
+}
+
+func TestMaintenanceLeavesOtherPeoplesRequests(t *testing.T) {
+	const address = "end-0:1"
+	w, ctx := newWorld(t), t.Context()
+	w.failCall(1, ytsim.DropConnection)
+	w.is(w.AddMaintenance(ctx, address, ytadmin.DisableSchedulerJobs, "ours"), ytadmin.ErrUnreachable)
+	requests := w.node(address).Maintenance
+	w.equal(requests, []ytadmin.Maintenance{{ID: requests[0].ID, Type: ytadmin.DisableSchedulerJobs, User: "operator", Comment: "ours", Time: w.now}})
+	w.wait()
+	w.equal(w.node(address).UsedUserSlots, new(0))
+
+	w.ok(w.AddMaintenance(ctx, address, ytadmin.Decommission, "theirs"))
+	w.ok(w.RemoveMaintenance(ctx, address))
+	w.ok(w.RemoveMaintenance(ctx, address, requests[0].ID))
+	w.ok(w.RemoveMaintenance(ctx, address, requests[0].ID))
+	w.equal(w.node(address).Flags, map[ytadmin.MaintenanceType]bool{ytadmin.Decommission: true})
+
+	w.ok(w.SetCMSMaintenance(ctx, address, "a/@b", false))
+	w.ok(w.SetCMSMaintenance(ctx, address, "theirs", true))
+	w.ok(w.SetCMSMaintenance(ctx, address, "a/@b", true))
+	w.equal(w.node(address).CMSMaintenance, []string{"a/@b", "theirs"})
+	w.ok(w.SetCMSMaintenance(ctx, address, "a/@b", false))
+	w.equal(w.node(address).CMSMaintenance, []string{"theirs"})
+}
+
+func TestInstances(t *testing.T) {
+	for _, tc := range []struct {
+		kind   component.Kind
+		name   string
+		active bool
+	}{
+		{component.HTTPProxy, "hp-1", false}, {component.RPCProxy, "rp-0", false}, {component.Discovery, "ds-0", false},
+		{component.Scheduler, "sch-0", true}, {component.Scheduler, "sch-1", false}, {component.ControllerAgent, "ca-0", true},
+		{component.Master, "ms-1", false},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			w, ctx, address := newWorld(t), t.Context(), tc.name+":1"
+			got := must(w.Instance(ctx, tc.kind, address))(w)
+			if !got.Registered || !got.Serving || got.Active != tc.active || got.Version == "" || got.Started.IsZero() {
+				t.Fatalf("got %+v", got)
+			}
+			w.kill(tc.name)
+			w.equal(must(w.Instance(ctx, tc.kind, address))(w), ytadmin.Instance{Registered: true})
+			if tc.kind == component.Master {
+				return
+			}
+			w.ok(w.RemoveInstance(ctx, tc.kind, address))
+			w.ok(w.RemoveInstance(ctx, tc.kind, address))
+			w.equal(must(w.Instance(ctx, tc.kind, address))(w), ytadmin.Instance{})
+		})
+	}
+}
+
+func TestAProcessThatAnswersMayNotServe(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	must(w.sim.Do("root", "add_maintenance", map[string]any{"component": "http_proxy", "address": "hp-1:1", "type": "ban", "comment": "x"}, nil))(w)
+	w.equal(must(w.Instance(ctx, component.HTTPProxy, "hp-1:1"))(w).Serving, false)
+	w.kill("sch-0", "sch-1")
+	w.equal(must(w.Instance(ctx, component.ControllerAgent, "ca-0:1"))(w).Serving, false)
+	w.equal(must(w.Instance(ctx, component.Master, "ms12-0:1"))(w).Active, true)
+}
+
+func TestSchedulerAlerts(t *testing.T) {
+	w := newWorld(t)
+	w.equal(must(w.SchedulerAlerts(t.Context()))(w), []string(nil))
+	w.set("//sys/scheduler/@alerts", []any{map[string]any{"code": 1, "message": "Bad\npool"}})
+	w.equal(must(w.SchedulerAlerts(t.Context()))(w), []string{"Bad pool"})
+}
+
+func TestMatchesTagFilter(t *testing.T) {
+	tags := []string{"a", "b", "rack:r-1/x.y"}
+	for filter, want := range map[string]bool{
+		"": true, " ": true, "a": true, "c": false, "!c": true, "!!a": true, "a&b": true, "a & !b": false, "rack:r-1/x.y": true,
+		"a | b & c": true, "(a | b) & c": false, "!a | b": true, "!(a | b)": false, "c & d | a": true,
+	} {
+		if got, err := ytadmin.MatchesTagFilter(filter, tags); got != want || err != nil {
+			t.Errorf("%q: got %t, %v", filter, got, err)
+		}
+	}
+	for _, filter := range []string{"a b", "a &", "| a", "(a", "a)", "()", "!", "a && b", "a = b"} {
+		if _, err := ytadmin.MatchesTagFilter(filter, tags); err == nil {
+			t.Errorf("%q was accepted", filter)
+		}
+	}
+}
