@@ -73,7 +73,7 @@ func useScript(spec *corev1.PodSpec, name string) map[string]string {
 	container := &spec.Containers[0]
 	container.VolumeMounts = slices.Insert(container.VolumeMounts, 0, dir.mount())
 	container.Command = []string{"/bin/bash", path.Join(dir.dir, name)}
-	return map[string]string{name: script(name), libraryScript: script(libraryScript)}
+	return map[string]string{name: scriptText(name), libraryScript: scriptText(libraryScript)}
 }
 
 // newJob names the Job and its ConfigMap, and points the volume of useScript at it.

@@ -63,6 +63,10 @@ func (b *builder) jobBase() (*revision.JobBase, error) {
 
 func (b *builder) jobFiles() (map[string]string, error) {
 	files, err := b.configs.JobFiles(b.group)
+	if b.group.Kind == component.Strawberry {
+		// Its Job goes through a proxy, so a change of the masters must not show here.
+		delete(files, ytconfig.ClientFile)
+	}
 	if err != nil || b.group.ID != component.Master.Default() {
 		return files, err
 	}

@@ -8,8 +8,8 @@ import (
 //go:embed scripts
 var scripts embed.FS
 
-// script returns one of our own files, so a wrong name is a bug.
-func script(name string) string {
+// scriptText returns one of our own files, so a wrong name is a bug.
+func scriptText(name string) string {
 	text, err := scripts.ReadFile("scripts/" + name)
 	if err != nil {
 		panic(err)
@@ -24,7 +24,7 @@ func inlineScript(name string, args ...string) []string {
 	for _, arg := range args {
 		text += " " + unexpanded(shellQuoted(arg))
 	}
-	return []string{"bash", "-c", text + "\n" + script(name)}
+	return []string{"bash", "-c", text + "\n" + scriptText(name)}
 }
 
 func shellQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
