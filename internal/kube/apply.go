@@ -11,6 +11,8 @@ import (
 	"k8s.io/client-go/util/retry"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/revision"
 )
 
 // An object is repaired at once this many times, then once an interval, so that we cannot fight another controller
@@ -29,10 +31,11 @@ type desired struct {
 	build  func() client.Object
 }
 
+// source goes by address. A fingerprint would not do: a revision that was taken over shares it with our own rendering.
 type source struct {
-	fingerprint string
-	replicas    int32
-	object      client.Object
+	revision *revision.Revision
+	replicas int32
+	object   client.Object
 }
 
 // appliedObject is what we remember of an object that was as desired.
@@ -70,10 +73,17 @@ func (c *Cluster) ensure(ctx context.Context, want desired) (drift []string, err
 	}
 	// The cache only says that a write may be due. It is decided on the API server's answer.
 	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		drift, err = c.converge(ctx, want, m)
+		// An attempt that loses a race may already have cleared the traces of an edit.
+		found, err := c.converge(ctx, want, m)
+		if len(drift) == 0 {
+			drift = found
+		}
 		return err
 	})
-	return drift, err
+	if err != nil {
+		return nil, err
+	}
+	return drift, nil
 }
 
 // settle reports whether an object needs no write, and remembers it if it is as desired.
@@ -136,7 +146,7 @@ func (c *Cluster) converge(ctx context.Context, want desired, m *manifest) (drif
 		result.SetResourceVersion(object.GetResourceVersion())
 	}
 	if err := c.wrote(want.key, result, c.apply(ctx, result)); err != nil {
-		return nil, err
+		return drift, err
 	}
 	c.remember(want, m, result)
 	return drift, nil

@@ -18,6 +18,7 @@ import (
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/render"
 	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/ytconfig"
 )
 
 // MissingInput says that a Secret or ConfigMap that the spec names does not exist, or lacks a key.
@@ -62,23 +63,30 @@ func dataKey(kind, name string) key {
 	return key{configMaps, name}
 }
 
+// keysByField are the keys that a Secret needs, by the name of the field that refers to it.
+var keysByField = map[string][]string{
+	"tlsSecret":       {corev1.TLSCertKey, corev1.TLSPrivateKeyKey},
+	"tlsClientSecret": {corev1.TLSCertKey, corev1.TLSPrivateKeyKey},
+	"httpsSecret":     {corev1.TLSCertKey, corev1.TLSPrivateKeyKey},
+	"imagePullSecret": {corev1.DockerConfigJsonKey},
+}
+
 // neededKeys returns the keys without which a pod would not start.
 func neededKeys(spec *ytv1.YtsaurusSpec, ref render.Reference) []string {
-	var keys []string
-	if slices.ContainsFunc([]string{".tlsSecret", ".tlsClientSecret", ".httpsSecret"}, func(name string) bool {
-		return strings.Contains(ref.Path.String(), name)
-	}) {
-		keys = append(keys, corev1.TLSCertKey, corev1.TLSPrivateKeyKey)
-	}
+	path := ref.Path.String()
+	keys := slices.Clone(keysByField[path[strings.LastIndexByte(path, '.')+1:]])
 	for _, bundle := range []*ytv1.FileObjectReference{spec.CABundle, spec.CARootBundle} {
 		if bundle == nil || dataKey(string(bundle.Kind), bundle.Name) != dataKey(ref.Kind, ref.Name) {
 			continue
 		}
-		if bundle.Key != "" && len(bundle.Items) == 0 {
-			keys = append(keys, bundle.Key)
-		}
 		for _, item := range bundle.Items {
 			keys = append(keys, item.Key)
+		}
+		switch {
+		case bundle.Key != "":
+			keys = append(keys, bundle.Key)
+		case len(bundle.Items) == 0 && bundle == spec.CABundle:
+			keys = append(keys, ytconfig.CABundleFile)
 		}
 	}
 	return keys

@@ -71,7 +71,7 @@ func configsOf(rev *revision.Revision) []desired {
 	objects := make([]desired, len(rev.Configs), len(rev.Configs)+1)
 	for i := range rev.Configs {
 		config := &rev.Configs[i]
-		objects[i] = desired{key{configMaps, config.Name}, configSet, source{fingerprint: rev.Fingerprint}, func() client.Object {
+		objects[i] = desired{key{configMaps, config.Name}, configSet, source{revision: rev}, func() client.Object {
 			configMap := &corev1.ConfigMap{
 				ObjectMeta: metav1.ObjectMeta{Name: config.Name, Labels: config.Labels, Annotations: config.Annotations},
 				Data:       config.Files,
@@ -90,7 +90,7 @@ func servicesOf(rev *revision.Revision) []desired {
 	objects := make([]desired, len(rev.Services))
 	for i := range rev.Services {
 		service := &rev.Services[i]
-		objects[i] = desired{key{services, service.Name}, "", source{fingerprint: rev.Fingerprint}, func() client.Object { return service }}
+		objects[i] = desired{key{services, service.Name}, "", source{revision: rev}, func() client.Object { return service }}
 	}
 	return objects
 }
@@ -103,7 +103,7 @@ func workloadKey(rev *revision.Revision) key {
 }
 
 func workloadOf(rev *revision.Revision, replicas int32) desired {
-	return desired{workloadKey(rev), "", source{fingerprint: rev.Fingerprint, replicas: replicas}, func() client.Object {
+	return desired{workloadKey(rev), "", source{revision: rev, replicas: replicas}, func() client.Object {
 		if rev.Deployment != nil {
 			deployment := *rev.Deployment
 			deployment.Spec.Replicas = ptr.To(replicas)
@@ -148,11 +148,17 @@ func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object)
 
 // DeletePod deletes by UID. A pod that is gone or was replaced is no error.
 func (c *Cluster) DeletePod(ctx context.Context, pod live.Pod) error {
+	if pod.Terminating {
+		return nil
+	}
 	return c.remove(ctx, key{pods, pod.Name}, pod.UID)
 }
 
 // OrphanPods deletes a StatefulSet by UID, and leaves its pods running.
 func (c *Cluster) OrphanPods(ctx context.Context, workload live.Workload) error {
+	if workload.Terminating {
+		return nil
+	}
 	return c.remove(ctx, key{statefulSets, workload.Name}, workload.UID, client.PropagationPolicy(metav1.DeletePropagationOrphan))
 }
 

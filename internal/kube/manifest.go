@@ -37,7 +37,6 @@ func (c *Cluster) newManifest(kind *kind, typed client.Object, set string) (*man
 
 	object := &unstructured.Unstructured{Object: fields}
 	object.SetGroupVersionKind(kind.GroupVersionKind)
-	object.SetNamespace(c.resource.Namespace)
 	object.SetName(k.name)
 	object.SetLabels(labels.Merge(typed.GetLabels(), labels.Set{render.ClusterLabel: c.resource.Name}))
 	annotations := labels.Merge(typed.GetAnnotations(), nil)
@@ -52,6 +51,7 @@ func (c *Cluster) newManifest(kind *kind, typed client.Object, set string) (*man
 	}
 	annotations[digestAnnotation] = shortHash(encoded)
 	object.SetAnnotations(annotations)
+	object.SetNamespace(c.resource.Namespace)
 	return &manifest{key: k, object: object, digest: annotations[digestAnnotation]}, nil
 }
 

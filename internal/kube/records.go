@@ -85,7 +85,12 @@ func (c *Cluster) SaveInputs(ctx context.Context, inputs *render.Inputs) error {
 			return c.keepStored(ctx, id, held)
 		}
 	}
-	return c.save(ctx, recordID{hash: inputs.Digest()}, &record{Inputs: inputs})
+	id := recordID{hash: inputs.Digest()}
+	if err := c.save(ctx, id, &record{Inputs: inputs}); err != nil {
+		return err
+	}
+	c.records[id].Inputs = inputs
+	return nil
 }
 
 func (c *Cluster) save(ctx context.Context, id recordID, fresh *record) error {

@@ -32,7 +32,10 @@ func Watch(b *builder.Builder, cache client.Reader) *builder.Builder {
 	}
 	for _, kind := range []*kind{configMaps, secrets} {
 		b = b.Watches(kind.newObject(), handler.EnqueueRequestsFromMapFunc(byReference(cache, kind)),
-			builder.WithPredicates(predicate.ResourceVersionChangedPredicate{}))
+			builder.WithPredicates(predicate.ResourceVersionChangedPredicate{}, predicate.Funcs{
+				// Every resource gets a pass at the start anyway.
+				CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList },
+			}))
 	}
 	// A token is used as it is, so an edit of one matters.
 	return b.Watches(secrets.newObject(), handler.EnqueueRequestsFromMapFunc(byLabel), builder.WithPredicates(predicate.Funcs{
