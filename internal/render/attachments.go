@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,12 +10,6 @@ import (
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/revision"
 	"github.com/sauropod-operator/sauropod/internal/ytconfig"
-)
-
-// The files that programs look for in the directories of the two bundles.
-const (
-	rootsFile = "ca-certificates.crt"
-	caFile    = "ca.crt"
 )
 
 // attachment is a volume of ours, with the place where containers see it.
@@ -69,29 +62,22 @@ func privateFile(key, name string) corev1.KeyToPath {
 	return corev1.KeyToPath{Key: key, Path: name, Mode: ptr.To[int32](0o400)}
 }
 
-func busSecret(transport *ytv1.TransportSpec) *attachment {
-	if transport == nil {
-		return nil
-	}
+func busSecret(transport ytv1.TransportSpec) *attachment {
 	return userSecretDir("bus-secret", ytconfig.BusSecretDir, transport.TLSSecret)
 }
 
-func busClientSecret(transport *ytv1.TransportSpec) *attachment {
-	if transport == nil {
-		return nil
-	}
+func busClientSecret(transport ytv1.TransportSpec) *attachment {
 	return userSecretDir("bus-client-secret", ytconfig.BusClientSecretDir, transport.TLSClientSecret)
 }
 
 func (b *builder) caBundle() *attachment {
-	return bundleDir("ca-bundle", ytconfig.CABundleDir, b.spec.CABundle, caFile)
+	return bundleDir("ca-bundle", ytconfig.CABundleDir, b.spec.CABundle, ytconfig.CABundleFile)
 }
 
 func (b *builder) caRootBundle() *attachment {
-	a := bundleDir("ca-root-bundle", ytconfig.CARootBundleDir, b.spec.CARootBundle, rootsFile)
+	a := bundleDir("ca-root-bundle", ytconfig.CARootBundleDir, b.spec.CARootBundle, ytconfig.CARootBundleFile)
 	if a != nil {
-		file := path.Join(a.dir, rootsFile)
-		a.env = []corev1.EnvVar{textEnv("SSL_CERT_FILE", file), textEnv("SSL_CERT_DIR", a.dir), textEnv("REQUESTS_CA_BUNDLE", file)}
+		a.env = ytconfig.CARootEnvironment()
 	}
 	return a
 }

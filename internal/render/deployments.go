@@ -70,7 +70,7 @@ func (b *builder) strawberryPod() *pod {
 	})
 	configs := configMapDir("config", ytconfig.ConfigDir, ytconfig.ConfigName(b.group.ID))
 	configs.writable = true
-	transport := b.spec.NativeTransport
+	transport := ytconfig.NativeTransport(b.spec, nil)
 	p.attach(p.main(), configs, b.caRootBundle(), b.caBundle(), busClientSecret(transport), busSecret(transport))
 	return p
 }
@@ -115,7 +115,7 @@ func (b *builder) uiEnv() []corev1.EnvVar {
 		env = append(env, textEnv("YT_AUTH_ALLOW_INSECURE", "1"))
 	}
 	if b.spec.CARootBundle != nil {
-		env = append(env, textEnv("NODE_EXTRA_CA_CERTS", path.Join(ytconfig.CARootBundleDir, rootsFile)))
+		env = append(env, textEnv("NODE_EXTRA_CA_CERTS", path.Join(ytconfig.CARootBundleDir, ytconfig.CARootBundleFile)))
 	}
 	return env
 }

@@ -23,25 +23,16 @@ func criOf(nodes *ytv1.ExecNodesSpec) *ytv1.CRISpec {
 	return nodes.JobEnvironment.CRI
 }
 
-// criMonitoringPort is 0 if there is none.
-func criMonitoringPort(nodes *ytv1.ExecNodesSpec) int32 {
-	if cri := criOf(nodes); cri != nil {
-		return ptr.Deref(cri.MonitoringPort, 10026)
-	}
-	return 0
-}
-
 func (b *builder) addExecNodeParts(p *pod) error {
 	nodes := &b.spec.ExecNodes[b.group.Index]
-	cri := criOf(nodes)
-	isolated := cri != nil && ptr.Deref(nodes.JobEnvironment.Isolated, true)
+	isolated := ytconfig.IsolatedCRI(nodes)
 	if !isolated && nodes.JobResources != nil {
 		resources := &p.main().Resources
 		resources.Requests = sumOf(resources.Requests, nodes.JobResources.Requests)
 		resources.Limits = sumOf(resources.Limits, nodes.JobResources.Limits)
 		resources.Claims = slices.Concat(resources.Claims, nodes.JobResources.Claims)
 	}
-	if cri != nil && cri.CRIService != ytv1.CRIServiceNone {
+	if criOf(nodes) != nil && ytconfig.CRIService(nodes) != ytv1.CRIServiceNone {
 		service := b.criService(nodes)
 		p.main().Env = append(p.main().Env, service.clientEnv...)
 		if isolated {
@@ -64,7 +55,7 @@ func (b *builder) addExecNodeParts(p *pod) error {
 	for _, containers := range [][]corev1.Container{p.InitContainers, p.Containers} {
 		for i := range containers {
 			security := cmp.Or(containers[i].SecurityContext, &corev1.SecurityContext{})
-			security.Privileged = cmp.Or(security.Privileged, nodes.Privileged, ptr.To(true))
+			security.Privileged = cmp.Or(security.Privileged, ptr.To(ytconfig.Privileged(nodes)))
 			containers[i].SecurityContext = security
 		}
 	}
@@ -83,14 +74,14 @@ type criService struct {
 
 func (b *builder) criService(nodes *ytv1.ExecNodesSpec) criService {
 	cri := criOf(nodes)
-	socketDir := cmp.Or(firstLocation(&nodes.InstanceSpec, ytv1.LocationImageCache), ytconfig.ConfigDir)
-	service := criService{metricsPort: criMonitoringPort(nodes)}
-	var socket, configDir string
+	socket := ytconfig.CRISocket(nodes)
+	service := criService{metricsPort: ytconfig.CRIMonitoringPort(nodes)}
+	var configDir string
 	if cri.CRIService == ytv1.CRIServiceCRIO {
-		service.program, socket, configDir = "crio", path.Join(socketDir, "cri.sock"), ytconfig.CRIOConfigDir
+		service.program, configDir = "crio", ytconfig.CRIOConfigDir
 		service.args = []string{"--config", path.Join(configDir, ytconfig.CRIOFile), "--config-dir", ""}
 	} else {
-		service.program, socket, configDir = "containerd", path.Join(socketDir, "containerd.sock"), ytconfig.ContainerdConfigDir
+		service.program, configDir = "containerd", ytconfig.ContainerdConfigDir
 		service.args = []string{"--config", path.Join(configDir, ytconfig.ContainerdFile)}
 		service.clientEnv = []corev1.EnvVar{textEnv("CONTAINERD_ADDRESS", socket), textEnv("CONTAINERD_NAMESPACE", "k8s.io")}
 	}

@@ -42,7 +42,7 @@ func (b *builder) jobBase() (*revision.JobBase, error) {
 		Env:                      podEnv(),
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	}}
-	p.attach(p.main(), b.caRootBundle(), b.caBundle(), busClientSecret(b.spec.NativeTransport))
+	p.attach(p.main(), b.caRootBundle(), b.caBundle(), busClientSecret(ytconfig.NativeTransport(b.spec, nil)))
 	if b.group.Kind != component.Master {
 		p.main().EnvFrom = wholeSecretEnv(secretOf(b.group.ID))
 	}

@@ -33,7 +33,8 @@ func (p *pod) attach(container *corev1.Container, attachments ...*attachment) {
 		}
 		container.VolumeMounts = append(container.VolumeMounts, a.mount())
 		container.Env = append(container.Env, a.env...)
-		if !slices.ContainsFunc(p.Volumes, func(v corev1.Volume) bool { return reflect.DeepEqual(v, a.volume) }) {
+		// A user's volume of the same name must not pass for ours. Both are listed then, which the API server refuses.
+		if !slices.ContainsFunc(p.Volumes, func(v corev1.Volume) bool { return v.Name == a.volume.Name && reflect.DeepEqual(v, a.volume) }) {
 			p.Volumes = append(p.Volumes, a.volume)
 		}
 		if a.readAtStart != "" {

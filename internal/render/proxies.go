@@ -14,12 +14,7 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/ytconfig"
 )
 
-const (
-	kafkaPort = 9034
-	// innerRPCPort is where RPC proxies serve other servers, if clients have the usual port to themselves.
-	innerRPCPort = 9023
-	maxPort      = 65535
-)
+const maxPort = 65535
 
 func (b *builder) addHTTPProxyParts(p *pod) {
 	proxies, server := &b.spec.HTTPProxies[b.group.Index], p.main()
@@ -40,7 +35,7 @@ func (b *builder) addRPCProxyParts(p *pod) {
 	server := p.main()
 	if ytconfig.Features(b.spec).RPCProxyHavePublicAddress {
 		server.Ports = []corev1.ContainerPort{
-			server.Ports[0], containerPort("rpc", innerRPCPort), containerPort("public-rpc", b.group.Kind.Info().RPCPort),
+			server.Ports[0], containerPort("rpc", ytconfig.InternalRPCProxyPort), containerPort("public-rpc", b.group.Kind.Info().RPCPort),
 		}
 	}
 	p.attach(server, userSecretDir("rpc-secret", ytconfig.RPCSecretDir, b.spec.RPCProxies[b.group.Index].Transport.TLSSecret))
@@ -56,7 +51,7 @@ func (b *builder) balancerOf() (corev1.ServiceType, []corev1.ServicePort, error)
 		proxies := &b.spec.RPCProxies[b.group.Index]
 		return proxies.ServiceType, []corev1.ServicePort{servicePort("rpc", b.group.Kind.Info().RPCPort, proxies.NodePort)}, nil
 	case component.KafkaProxy:
-		return b.spec.KafkaProxies[b.group.Index].ServiceType, []corev1.ServicePort{servicePort("kafka", kafkaPort, nil)}, nil
+		return b.spec.KafkaProxies[b.group.Index].ServiceType, []corev1.ServicePort{servicePort("kafka", ytconfig.KafkaPort, nil)}, nil
 	case component.TCPProxy:
 		proxies := &b.spec.TCPProxies[b.group.Index]
 		ports, err := b.tcpBalancerPorts(proxies)

@@ -28,37 +28,54 @@ type Result struct {
 
 // Render takes a valid spec, and does not edit its inputs. Its errors name the field or the override key at fault.
 func Render(in *Inputs) (*Result, error) {
+	r, err := newRenderer(in)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Revisions: map[component.ID]*revision.Revision{}, CypressPatch: r.overrides.GlobalCypressPatch()}
+	for _, group := range component.Groups(r.spec) {
+		if result.Revisions[group.ID] != nil {
+			return nil, field.Duplicate(group.Path, group.String())
+		}
+		if result.Revisions[group.ID], err = r.revision(group); err != nil {
+			return nil, err
+		}
+	}
+	result.Warnings = slices.Concat(overrideWarnings(r.configs.UnknownOverrides()), r.configs.IdleFields(), idleFieldWarnings(r.spec))
+	return result, nil
+}
+
+// renderer holds what all groups are rendered from.
+type renderer struct {
+	cluster   component.Cluster
+	spec      *ytv1.YtsaurusSpec
+	overrides ytconfig.Overrides
+	configs   *ytconfig.Generator
+	digests   map[string]string
+	restarts  map[component.ID]string
+}
+
+func newRenderer(in *Inputs) (*renderer, error) {
 	overrides, err := ytconfig.ParseOverrides(in.Overrides)
 	if err != nil {
 		return nil, err
 	}
 	// Revisions keep parts of the spec, and outlive it.
 	spec := in.Spec.DeepCopy()
-	configs := ytconfig.New(in.Cluster, spec, overrides)
-	result := &Result{Revisions: map[component.ID]*revision.Revision{}, CypressPatch: overrides.GlobalCypressPatch()}
-	for _, group := range component.Groups(spec) {
-		if result.Revisions[group.ID] != nil {
-			return nil, field.Duplicate(group.Path, group.String())
-		}
-		b := builder{cluster: in.Cluster, spec: spec, configs: configs, group: group, digests: in.Digests}
-		if result.Revisions[group.ID], err = b.build(in.Restarts[group.ID]); err != nil {
-			return nil, err
-		}
-	}
-	result.Warnings = append(overrideWarnings(configs.UnknownOverrides()), idleFieldWarnings(spec)...)
-	return result, nil
+	return &renderer{
+		cluster: in.Cluster, spec: spec, overrides: overrides, configs: ytconfig.New(in.Cluster, spec, overrides),
+		digests: in.Digests, restarts: in.Restarts,
+	}, nil
 }
 
-// builder renders one group.
+// builder makes the parts of one group's revision.
 type builder struct {
-	cluster component.Cluster
-	spec    *ytv1.YtsaurusSpec
-	configs *ytconfig.Generator
-	digests map[string]string
-	group   component.Group
+	*renderer
+	group component.Group
 }
 
-func (b *builder) build(restart string) (*revision.Revision, error) {
+func (r *renderer) revision(group component.Group) (*revision.Revision, error) {
+	b := builder{renderer: r, group: group}
 	rev := &revision.Revision{Group: b.group.ID, Image: b.group.Image, Identity: b.identity()}
 	var err error
 	if rev.Configs, err = b.configMaps(); err != nil {
@@ -82,7 +99,7 @@ func (b *builder) build(restart string) (*revision.Revision, error) {
 	if digests := pod.digests(b.digests); digests != "" {
 		metav1.SetMetaDataAnnotation(&template.ObjectMeta, DigestsAnnotation, digests)
 	}
-	if restart != "" {
+	if restart := b.restarts[group.ID]; restart != "" {
 		metav1.SetMetaDataAnnotation(&template.ObjectMeta, RestartAnnotation, restart)
 	}
 	if b.group.Kind.Info().Deployment {
@@ -133,7 +150,7 @@ func (b *builder) instances() component.Instances {
 func (b *builder) api() *revision.API {
 	api := &revision.API{URL: b.configs.APIURL(), JobProxy: b.configs.HeadlessAddress()}
 	if strings.HasPrefix(api.URL, "https:") {
-		api.Roots = slices.Concat(bundleOf(b.spec.CARootBundle, rootsFile), bundleOf(b.spec.CABundle, caFile))
+		api.Roots = slices.Concat(bundleOf(b.spec.CARootBundle, ytconfig.CARootBundleFile), bundleOf(b.spec.CABundle, ytconfig.CABundleFile))
 	}
 	return api
 }

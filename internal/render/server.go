@@ -97,7 +97,7 @@ func (b *builder) addServer(p *pod) {
 		SuccessThreshold:    timing.SuccessThreshold,
 		FailureThreshold:    timing.FailureThreshold,
 	}
-	transport := cmp.Or(instance.NativeTransport, b.spec.NativeTransport)
+	transport := ytconfig.NativeTransport(b.spec, instance)
 	p.attach(&server, b.caRootBundle(), b.caBundle(), busSecret(transport), busClientSecret(transport))
 	p.Containers = append(p.Containers, server)
 }
@@ -134,7 +134,7 @@ func (b *builder) addComponentParts(p *pod) error {
 	case component.RPCProxy:
 		b.addRPCProxyParts(p)
 	case component.KafkaProxy:
-		p.main().Ports = append(p.main().Ports, containerPort("kafka", kafkaPort))
+		p.main().Ports = append(p.main().Ports, containerPort("kafka", ytconfig.KafkaPort))
 	case component.YQLAgent:
 		b.addYQLAgentParts(p)
 	}
@@ -160,7 +160,7 @@ func (b *builder) addYQLAgentParts(p *pod) {
 	p.main().Env = append(p.main().Env,
 		textEnv("YT_FORCE_IPV4", flag[b.spec.UseIPv4 && !b.spec.UseIPv6]),
 		textEnv("YT_FORCE_IPV6", flag[b.spec.UseIPv6 && !b.spec.UseIPv4]))
-	token := privateFile(TokenKey, "token")
+	token := privateFile(TokenKey, ytconfig.YQLTokenFile)
 	p.attach(p.main(), secretDir("yql-agent-secret", ytconfig.YQLTokenDir, secretOf(b.group.ID), token))
 	if b.spec.YQLAgents.DQEngine != nil {
 		p.attach(p.main(), secretDir("yql-agent-exec-secret", ytconfig.YQLExecTokenDir, yqlExecSecret, token))

@@ -39,7 +39,7 @@ func (b *builder) monitoringService() corev1.Service {
 	ports := []corev1.ServicePort{servicePort("ytsaurus-metrics", 10000, nil)}
 	ports[0].TargetPort = intstr.FromInt32(ytconfig.MonitoringPort(b.group))
 	if b.group.Kind == component.ExecNode {
-		if port := criMonitoringPort(&b.spec.ExecNodes[b.group.Index]); port != 0 {
+		if port := ytconfig.CRIMonitoringPort(&b.spec.ExecNodes[b.group.Index]); port != 0 {
 			ports = append(ports, servicePort(criMetricsPort, port, nil))
 		}
 	}

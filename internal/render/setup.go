@@ -59,17 +59,17 @@ func (b *builder) users() []revision.User {
 			return b.superuser("operation_archivarius")
 		}
 	case component.QueryTracker:
-		return b.superuser("query_tracker")
+		return b.superuser(ytconfig.QueryTrackerUser)
 	case component.QueueAgent:
-		return b.superuser("queue_agent")
+		return b.superuser(ytconfig.QueueAgentUser)
 	case component.YQLAgent:
-		users := b.superuser("yql_agent")
+		users := b.superuser(ytconfig.YQLUser)
 		if b.spec.YQLAgents.DQEngine != nil {
-			users = append(users, b.robot("yql_agent_exec", yqlExecSecret, "//sys/yql_agent/dq"))
+			users = append(users, b.robot(ytconfig.YQLExecUser, yqlExecSecret, "//sys/yql_agent/dq"))
 		}
 		return users
 	case component.Strawberry:
-		return b.superuser("robot-strawberry-controller")
+		return b.superuser(ytconfig.StrawberryUser)
 	case component.UI:
 		user := b.robot("robot-ui", secretOf(b.group.ID))
 		user.InterfaceSecret = true

@@ -47,10 +47,8 @@ func claimTemplates(instance *ytv1.InstanceSpec) []corev1.PersistentVolumeClaim 
 
 // firstLocation returns the directory of the first location of a type, or "" if there is none.
 func firstLocation(instance *ytv1.InstanceSpec, kind ytv1.LocationType) string {
-	for _, location := range instance.Locations {
-		if location.LocationType == kind {
-			return location.Path
-		}
+	if locations := ytconfig.Locations(instance, kind); len(locations) > 0 {
+		return locations[0].Path
 	}
 	return ""
 }

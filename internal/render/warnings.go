@@ -46,7 +46,10 @@ func idleFieldWarnings(spec *ytv1.YtsaurusSpec) []string {
 		warnOfServerOptions(&strawberry.PodSpec, "strawberry")
 	}
 	for i := range spec.RPCProxies {
-		warn(spec.RPCProxies[i].Transport.TLSClientSecret != nil, fmt.Sprintf("rpcProxies[%d].transport.tlsClientSecret", i))
+		transport, name := spec.RPCProxies[i].Transport, fmt.Sprintf("rpcProxies[%d].transport", i)
+		warn(transport.TLSClientSecret != nil, name+".tlsClientSecret")
+		warn(transport.TLSInsecure, name+".tlsInsecure")
+		warn(transport.TLSPeerAlternativeHostName != "", name+".tlsPeerAlternativeHostName")
 	}
 	return warnings
 }
