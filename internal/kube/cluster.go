@@ -34,7 +34,7 @@ type Clients struct {
 	Writer client.Writer
 }
 
-// ClientsOf returns the clients of a manager that was made with Scheme, CacheOptions and ClientOptions.
+// ClientsOf returns the clients of a manager that was made with Scheme, CacheOptions, ClientOptions and NewMapper.
 func ClientsOf(mgr manager.Manager) Clients {
 	return Clients{Cache: mgr.GetCache(), API: mgr.GetAPIReader(), Writer: mgr.GetClient()}
 }

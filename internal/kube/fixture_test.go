@@ -118,7 +118,7 @@ func (f *fixture) startManager() {
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return recorder{f, next} })
 	config.WarningHandler = rest.NoWarnings{}
 	mgr, err := manager.New(config, manager.Options{
-		Scheme: kube.Scheme, Cache: kube.CacheOptions([]string{f.ns}), Client: kube.ClientOptions(),
+		Scheme: kube.Scheme, Cache: kube.CacheOptions([]string{f.ns}), Client: kube.ClientOptions(), MapperProvider: kube.NewMapper,
 		Metrics: metrics.Options{BindAddress: "0"}, Controller: ctrlconfig.Controller{SkipNameValidation: new(true)},
 	})
 	f.check(err)
