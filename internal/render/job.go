@@ -19,6 +19,7 @@ import (
 const (
 	// libraryScript lies beside every Job's own script, which reads it first.
 	libraryScript = "library.sh"
+	jobInfix      = "-init-job-"
 	jobHashLength = 10
 )
 
@@ -48,7 +49,7 @@ func StrawberryJob(rev *revision.Revision, run string) Job {
 	return scriptJob(rev, "cluster", "strawberry-cluster.sh", run)
 }
 
-func purposeOf(id component.ID, task string) string { return id.Stem() + "-init-job-" + task }
+func purposeOf(id component.ID, task string) string { return id.Stem() + jobInfix + task }
 
 // scriptJob runs a script on the revision's JobBase.
 func scriptJob(rev *revision.Revision, task, scriptName, run string, env ...corev1.EnvVar) Job {

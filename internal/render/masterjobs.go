@@ -55,6 +55,8 @@ const (
 	Thaw            MastersCommand = "thaw"
 	EnableSafeMode  MastersCommand = "enable-safe-mode"
 	DisableSafeMode MastersCommand = "disable-safe-mode"
+	// AwaitQuorum changes nothing. It ends once each cell has a leader and a majority of active peers.
+	AwaitQuorum MastersCommand = "await-quorum"
 )
 
 // MastersJob runs a command through the native driver.

@@ -13,7 +13,10 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/revision"
 )
 
-const probeStem = "yt-probe"
+const (
+	probeTask = "probe"
+	probeStem = "yt-probe"
+)
 
 // ProbeJob shows that each image of a group starts. For masters, the termination message of its pod's first
 // container is for ParseReign. An image other than the server's must have the program true.
@@ -49,7 +52,7 @@ func ProbeJob(rev *revision.Revision, run string) Job {
 		}
 	}
 	meta := metav1.ObjectMeta{Namespace: workload.Namespace, Labels: workload.Labels, Annotations: workload.Annotations}
-	return newJob(purposeOf(rev.Group, "probe"), meta, template, files, run)
+	return newJob(purposeOf(rev.Group, probeTask), meta, template, files, run)
 }
 
 // placementOf returns an empty pod that pulls images as the given one does, and may run on the same nodes.

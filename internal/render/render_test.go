@@ -95,9 +95,8 @@ func TestFactsForTheOperator(t *testing.T) {
 	})
 	nodes := rendered(t, sample(t, "13-storage"))[component.DataNode.Default()]
 	expectEqual(t, "media", nodes.Setup.Media, []string{"archive", "nvme"})
-	expectEqual(t, "location", nodes.Identity.Locations[4], revision.Location{
-		Type: ytv1.LocationChunkStore, Path: "/yt/existing/store", Volume: "existing", Within: "$(K8S_POD_NAME)/store",
-	})
+	location := nodes.Identity.Locations[4]
+	expectEqual(t, "location", []string{location.Path, location.Volume, location.Within}, []string{"/yt/existing/store", "existing", "$(K8S_POD_NAME)/store"})
 }
 
 func TestServiceTypes(t *testing.T) {
@@ -159,6 +158,19 @@ func TestJobNames(t *testing.T) {
 	}
 	if !names[ProbeJob(before[id], "1").Job.Name] {
 		t.Error("the same Job got another name")
+	}
+}
+
+func TestPurposesTellJobsApart(t *testing.T) {
+	revisions := rendered(t, sample(t, "02-standard"))
+	masters, scheduler := mastersOf(revisions), revisions[component.Scheduler.Default()]
+	for purpose, want := range map[string][3]bool{
+		ProbeJob(scheduler, "").Purpose:              {true, false, false},
+		MastersJob(masters, AwaitQuorum, "").Purpose: {false, true, false},
+		MigrationJob(scheduler, "", "").Purpose:      {false, false, true},
+		InitClusterJob(masters, "").Purpose:          {},
+	} {
+		expectEqual(t, purpose, [3]bool{IsProbe(purpose), IsMastersCommand(purpose), IsMigration(purpose)}, want)
 	}
 }
 

@@ -20,7 +20,8 @@ func runInline(t *testing.T, root string, container corev1.Container, env ...str
 	t.Helper()
 	text := strings.ReplaceAll(kubeletExpansion.Replace(container.Command[2]), " '/", " './")
 	command := exec.CommandContext(t.Context(), container.Command[0], container.Command[1], text)
-	command.Dir, command.Env = root, append(env, "PATH="+filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
+	command.Dir = root
+	command.Env = append([]string{"PATH=" + filepath.Join(root, "bin") + ":" + os.Getenv("PATH")}, env...)
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", container.Name, err, output)
 	}

@@ -92,15 +92,19 @@ cell_is_frozen() {
   done
 }
 
-# freeze: MASTER_PEERS has a line for each cell, with its peers' paths.
-freeze() {
+# await_cells WHAT CHECK: MASTER_PEERS has a line for each cell, with the paths of its peers, which CHECK takes.
+await_cells() {
   local cells cell peers
-  yt execute build_master_snapshots '{set_read_only=%true;wait_for_snapshot_completion=%true;retry=%true}'
   mapfile -t cells <<<"$MASTER_PEERS"
   for cell in "${cells[@]}"; do
     read -r -a peers <<<"$cell"
-    await "a read-only snapshot on each of $cell" cell_is_frozen "${peers[@]}"
+    await "$1 of $cell" "$2" "${peers[@]}"
   done
+}
+
+freeze() {
+  yt execute build_master_snapshots '{set_read_only=%true;wait_for_snapshot_completion=%true;retry=%true}'
+  await_cells 'a read-only snapshot on each' cell_is_frozen
 }
 
 thaw() {
