@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+
+	"github.com/sauropod-operator/sauropod/internal/operator"
+	"github.com/sauropod-operator/sauropod/internal/version"
+)
+
+const runHelp = `Run the operator, in a pod or against the current kubeconfig context.
+
+Environment:
+  KUBECONFIG               kubeconfig files, unless --kubeconfig is given
+  WATCH_NAMESPACE          namespaces to watch, separated by commas (default: all)
+  WATCH_OPERATOR_INSTANCE  default of --watch-operator-instance
+  K8S_CLUSTER_DOMAIN       DNS domain of Kubernetes (default: looked up in a pod, else cluster.local)
+  YTOP_PROXY               address at which the operator reaches YTsaurus, in place of the proxies' Service
+  PPROF_BIND_ADDRESS       address of the Go profiler (default: off)
+  RECOVER_PANIC            "false" lets a panic end the process
+  ENABLE_WEBHOOKS          has no effect: there are no webhooks`
+
+type runCommand struct {
+	options    operator.Options
+	logging    zap.Options
+	kubeconfig string
+}
+
+func newRun() *cobra.Command { return (&runCommand{}).command() }
+
+func (r *runCommand) command() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run",
+		Short:   "Run the operator",
+		Long:    runHelp,
+		Version: version.String(),
+		Args:    cobra.NoArgs,
+		RunE:    r.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&r.kubeconfig, "kubeconfig", "", "path of the kubeconfig file")
+	flags.StringVar(&r.options.MetricsAddress, "metrics-bind-address", ":8080", `address of /metrics, or "0" for none`)
+	flags.StringVar(&r.options.ProbeAddress, "health-probe-bind-address", ":8081", `address of /healthz and /readyz, or "0" for none`)
+	flags.BoolVar(&r.options.LeaderElect, "leader-elect", false, "act only while holding a Lease, so that several replicas can run")
+	flags.StringVar(&r.options.Instance, "watch-operator-instance", os.Getenv("WATCH_OPERATOR_INSTANCE"),
+		"serve only resources whose ytsaurus.tech/operator-instance label has this value (default: unlabelled ones)")
+	flags.IntVar(&r.options.Workers, "max-concurrent-reconciles", operator.DefaultWorkers, "how many clusters are reconciled at once")
+	zapFlags := flag.NewFlagSet("zap", flag.ContinueOnError)
+	r.logging.BindFlags(zapFlags)
+	flags.AddGoFlagSet(zapFlags)
+	return cmd
+}
+
+func (r *runCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := r.complete(); err != nil {
+		return err
+	}
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = r.kubeconfig
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil)
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return errors.New("no Kubernetes cluster is configured: set KUBECONFIG or --kubeconfig")
+	} else if err != nil {
+		return fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	if r.options.LeaseNamespace, _, err = loader.Namespace(); err != nil {
+		return fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+
+	logger := zap.New(zap.UseFlagOptions(&r.logging), zap.WriteTo(cmd.ErrOrStderr()))
+	log.SetLogger(logger)
+	klog.SetLogger(logger)
+	if r.options.Domain, err = clusterDomain(cmd.Context(), net.DefaultResolver.LookupCNAME); err != nil {
+		logger.Error(err, "Cannot find the cluster domain: set K8S_CLUSTER_DOMAIN", "assumed", r.options.Domain)
+	}
+	logger.Info("Starting", "version", version.String(), "domain", r.options.Domain, "namespaces", r.options.Namespaces)
+	return operator.Run(cmd.Context(), config, r.options)
+}
+
+// complete checks the flags, and adds what the environment says.
+func (r *runCommand) complete() (err error) {
+	if r.options.Workers < 1 {
+		return fmt.Errorf("--max-concurrent-reconciles must be at least 1, not %d", r.options.Workers)
+	}
+	if faults := validation.IsValidLabelValue(r.options.Instance); len(faults) > 0 {
+		return fmt.Errorf("--watch-operator-instance %q: %s", r.options.Instance, faults[0])
+	}
+	r.options.ProxyOverride = os.Getenv("YTOP_PROXY")
+	r.options.PprofAddress = os.Getenv("PPROF_BIND_ADDRESS")
+	r.options.RecoverPanic = os.Getenv("RECOVER_PANIC") != "false"
+	r.options.Namespaces, err = watchedNamespaces()
+	return err
+}
