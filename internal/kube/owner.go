@@ -68,8 +68,7 @@ func (c *Cluster) adoption(ctx context.Context, k key, object client.Object) (*m
 	}
 	patch := patchAt(object.GetResourceVersion())
 	patch.Metadata.Labels = map[string]string{render.ClusterLabel: c.resource.Name}
-	others := slices.DeleteFunc(slices.Clone(object.GetOwnerReferences()), c.isNamesake)
-	patch.Metadata.OwnerReferences = append(others, c.ownerReference())
+	patch.Metadata.OwnerReferences = append(slices.DeleteFunc(slices.Clone(object.GetOwnerReferences()), c.isNamesake), c.ownerReference())
 	return patch, nil
 }
 
