@@ -25,9 +25,16 @@ type UpdateSpec struct {
 	// Read only when no other spelling is set.
 	// +optional
 	EnableFullUpdate *bool `json:"enableFullUpdate,omitempty"`
+
+	// Steers the updates that the selectors allow.
+	// +optional
+	UpdatePolicy UpdatePolicy `json:"updatePolicy,omitzero"`
 }
 
 // UpdateSelector allows or holds the update of some groups. It has either component or group.
+//
+// +kubebuilder:validation:XValidation:rule=`(has(self.component) && size(self.component) > 0) != has(self.group)`,message=`set exactly one of component and group (Everything, Masters, Stateful, Stateless or Nothing)`
+// +kubebuilder:validation:XValidation:rule=`!has(self.group) || !has(self.name) || size(self.name) == 0`,message=`a name needs a component`,fieldPath=`.name`,reason=FieldValueForbidden
 type UpdateSelector struct {
 	// A component, singular or plural, in any letter case: ExecNodes, httpProxy.
 	// +kubebuilder:validation:MaxLength=63
@@ -55,6 +62,10 @@ type UpdateSelector struct {
 	// Most pods of a group that a rolling update has down at once, as a count or a percentage. By default
 	// instanceCount minus minReadyInstanceCount, and at least 1. Master quorum and data safety lower it further.
 	// +optional
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=4
+	// +kubebuilder:validation:Pattern=`^(100|[1-9][0-9]?)%$`
+	// +kubebuilder:validation:XValidation:rule=`type(self) == string || self >= 1 && self <= 2147483647`,message=`must be a count of 1 or more, or a percentage from 1% to 100%`
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
 
 	// Most of the selected groups that are updated side by side. Zero holds them. No limit when left out.
@@ -109,6 +120,8 @@ const (
 )
 
 // UpdatePlanEntry allows the update of some groups. It has either class or component.
+//
+// +kubebuilder:validation:XValidation:rule=`(has(self.class) && size(self.class) > 0) != (has(self.component) && has(self.component.type) && size(self.component.type) > 0)`,message=`set exactly one of class (Everything, Stateless or Nothing) and component.type`
 type UpdatePlanEntry struct {
 	// A set of components. Stateless is all but masters, data nodes and tablet nodes.
 	// +kubebuilder:validation:Enum="";Nothing;Stateless;Everything
@@ -141,6 +154,8 @@ type ComponentReference struct {
 }
 
 // UpdatePlanStrategy chooses a strategy by the key that is present.
+//
+// +kubebuilder:validation:XValidation:rule=`!(has(self.rollingUpdate) && has(self.onDelete))`,message=`set either rollingUpdate or onDelete, not both`,reason=FieldValueForbidden
 type UpdatePlanStrategy struct {
 	// Replace pods one by one.
 	// +optional

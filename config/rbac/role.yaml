@@ -80,6 +80,12 @@ rules:
   verbs:
   - update
 - apiGroups:
+  - cluster.ytsaurus.tech
+  resources:
+  - ytsaurus/status
+  verbs:
+  - patch
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases

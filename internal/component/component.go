@@ -59,7 +59,7 @@ type Task string
 const (
 	TaskCluster           Task = "cluster"
 	TaskMedia             Task = "media"
-	TaskUIUser            Task = "ui-user"
+	TaskUsers             Task = "users"
 	TaskOperationsArchive Task = "op-archive"
 	TaskQueryTrackerState Task = "qt-state"
 	TaskQueueAgentState   Task = "qa-state"
@@ -150,7 +150,7 @@ var table = []Component{
 		RPCPort: 9019, MonitoringPort: 10019, CypressPath: "//sys/yql_agent/instances"},
 	{Kind: Strawberry, Plural: "StrawberryControllers", Tier: TierServices, Deployment: true, Needs: TaskStrawberryCluster,
 		Workload: "strawberry-controller", Service: "strawberry", Stem: "yt-strawberry-controller"},
-	{Kind: UI, Plural: "UIs", Tier: TierServices, Deployment: true, Needs: TaskUIUser,
+	{Kind: UI, Plural: "UIs", Tier: TierServices, Deployment: true, Needs: TaskUsers,
 		Workload: "ytsaurus-ui-deployment", Service: "ytsaurus-ui", Stem: "yt-ui"},
 
 	{Kind: Master, Plural: "Masters", Class: Masters, Tier: TierMasters, Core: true,

@@ -76,7 +76,9 @@ func (c Cluster) suffixOf(id ID) string {
 }
 
 // Workload is the name of the group's StatefulSet or Deployment.
-func (c Cluster) Workload(id ID) string { return id.Kind.Info().Workload + id.suffix() + c.suffixOf(id) }
+func (c Cluster) Workload(id ID) string {
+	return id.Kind.Info().Workload + id.suffix() + c.suffixOf(id)
+}
 
 // Service is the name of the group's main Service, which is headless for a StatefulSet.
 func (c Cluster) Service(id ID) string { return id.Kind.Info().Service + id.suffix() + c.suffixOf(id) }

@@ -75,6 +75,8 @@ func trim(object any) (any, error) {
 		trimMeta(&o.ObjectMeta)
 		o.ManagedFields, o.OwnerReferences = nil, nil
 		o.Spec = corev1.PodSpec{
+			NodeName:       o.Spec.NodeName,
+			HostNetwork:    o.Spec.HostNetwork,
 			Volumes:        configVolumes(o.Spec.Volumes),
 			InitContainers: trimContainers(o.Spec.InitContainers),
 			Containers:     trimContainers(o.Spec.Containers),

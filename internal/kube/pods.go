@@ -52,6 +52,9 @@ func viewPod(pod *corev1.Pod) live.Pod {
 		Created:     pod.CreationTimestamp.Time,
 		Terminating: terminating(pod),
 	}
+	if pod.Spec.HostNetwork {
+		view.Host = pod.Spec.NodeName
+	}
 	ready := conditionOf(pod, corev1.PodReady)
 	view.Ready = ready.Status == corev1.ConditionTrue && !view.Terminating
 	view.UnreadySince = view.Created

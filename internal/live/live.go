@@ -46,7 +46,9 @@ type Pod struct {
 	// PodHash names the revision that the pod was made from.
 	PodHash string
 	// Image is what the spec of its server container names.
-	Image   string
+	Image string
+	// Host is the name of the pod's node, if the pod uses the host's network and so goes by its name.
+	Host    string
 	Created time.Time
 	// Ready is never true while Terminating.
 	Ready       bool

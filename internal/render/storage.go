@@ -99,9 +99,13 @@ func (b *builder) identity() revision.Identity {
 		switch location.LocationType {
 		case ytv1.LocationMasterChangelogs, ytv1.LocationMasterSnapshots, ytv1.LocationChunkStore:
 			mount, _ := narrowMount(b.group.Instance, location.Path)
-			identity.Locations = append(identity.Locations, revision.Location{
+			data := revision.Location{
 				Type: location.LocationType, Path: location.Path, Volume: mount.Name, Within: cmp.Or(mount.SubPathExpr, mount.SubPath),
-			})
+			}
+			if location.LocationType == ytv1.LocationChunkStore {
+				data.Medium = location.Medium
+			}
+			identity.Locations = append(identity.Locations, data)
 		}
 	}
 	return identity

@@ -113,8 +113,9 @@ type Identity struct {
 
 // Location is a directory that holds data, and where it lies.
 type Location struct {
-	Type ytv1.LocationType `json:"type"`
-	Path string            `json:"path"`
+	Type   ytv1.LocationType `json:"type"`
+	Path   string            `json:"path"`
+	Medium string            `json:"medium,omitempty"`
 	// Volume is the name of the volume or claim template, and Within is the directory's path inside it.
 	Volume string `json:"volume"`
 	Within string `json:"within"`

@@ -2,6 +2,7 @@ package ytadmin
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,6 +26,10 @@ var (
 	ErrUnauthorized = errors.New("the token is not accepted")
 	ErrReadOnly     = errors.New("the masters are read-only")
 	ErrNotFound     = errors.New("no such path")
+	// ErrCertificate means that the proxy's certificate is not one that we trust.
+	ErrCertificate = errors.New("the proxy's certificate is refused")
+	// ErrSnapshotFailed means that a cell is read-only without a snapshot, and will not build one while it is.
+	ErrSnapshotFailed = errors.New("the read-only snapshot has failed")
 	// ErrBadPatch means that trying a patch again will not help, until it or the cluster is changed.
 	ErrBadPatch = errors.New("the patch cannot apply")
 )
@@ -80,7 +85,10 @@ func oneLine(text string) string {
 // networkError is a request that got no complete response.
 type networkError struct{ err error }
 
-func (e networkError) Is(target error) bool { return target == ErrUnreachable }
+func (e networkError) Is(target error) bool {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](e.err)
+	return target == ErrUnreachable || (target == ErrCertificate && untrusted)
+}
 
 func (e networkError) Error() string {
 	var (
@@ -147,6 +155,8 @@ func (r *refusal) Is(target error) bool {
 		return !r.ofCommand() && r.status != http.StatusUnauthorized
 	case ErrReadOnly:
 		return r.has(yterrors.CodeReadOnly)
+	case ErrSnapshotFailed:
+		return r.has(yterrors.CodeReadOnlySnapshotBuildFailed)
 	case ErrNotFound:
 		return r.ofCommand() && r.has(yterrors.CodeResolveError)
 	}

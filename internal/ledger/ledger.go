@@ -1,0 +1,99 @@
+// Package ledger defines what the operator must remember about a cluster. It is stored apart from status,
+// and written before each act that it describes.
+package ledger
+
+import (
+	"time"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+)
+
+// Format is the version of the stored form. A ledger of a later format is refused, never overwritten.
+const Format = 1
+
+// Ledger is the operator's memory of one cluster.
+type Ledger struct {
+	Format int `json:"format"`
+	// Groups has every group that was created and not yet removed.
+	Groups map[component.ID]*Group `json:"groups,omitempty"`
+	// Tasks maps each finished piece of set-up to a key of what it was done with.
+	Tasks map[component.Task]string `json:"tasks,omitempty"`
+	// Debts are the undos that we owe.
+	Debts Debts `json:"debts,omitzero"`
+	// Update is the update in progress.
+	Update *Update `json:"update,omitempty"`
+	// Runs counts how often a task or command was called for, so that an earlier run's Job never passes for this one.
+	Runs map[component.Task]int `json:"runs,omitempty"`
+	// SeenToStart lists the images that a probe has started, while an update needs them.
+	SeenToStart []string `json:"seenToStart,omitempty"`
+	// Reigns has the reign of master images, or 0 for one that would not say, while an update needs them.
+	Reigns map[string]int `json:"reigns,omitempty"`
+}
+
+// Group says which revision a group runs.
+type Group struct {
+	// Applied is the fingerprint of the revision that the group is scaled and repaired from.
+	Applied string `json:"applied"`
+	// Inputs is the digest of the inputs that Applied stands for.
+	Inputs   string `json:"inputs"`
+	Replicas int32  `json:"replicas"`
+	// Departed counts the instances above Replicas whose entries must still leave Cypress.
+	Departed int32 `json:"departed,omitempty"`
+	// MinReady is kept for masters, as it was when the spec last agreed with their count.
+	MinReady int32 `json:"minReady,omitempty"`
+	// ShutDown keeps the group at no pods for maintenance.
+	ShutDown bool `json:"shutDown,omitempty"`
+	// Started is set once a pod has been ready. Until then the group follows the spec without a selector.
+	Started bool `json:"started,omitempty"`
+	// Stopped keeps the group at no pods. Its count is a debt.
+	Stopped bool `json:"stopped,omitempty"`
+	// Incoming is the fingerprint of a revision whose pod template is written while Applied still stands.
+	Incoming string `json:"incoming,omitempty"`
+}
+
+// Debts are the changes that we made in YTsaurus, or are about to, and must undo.
+type Debts struct {
+	// SafeMode is owed only if safe mode was off before.
+	SafeMode    bool         `json:"safeMode,omitempty"`
+	ReadOnly    bool         `json:"readOnly,omitempty"`
+	TabletCells *TabletCells `json:"tabletCells,omitempty"`
+	// Drains is true while nodes may carry our maintenance requests, which say in their comment that they are ours.
+	Drains bool `json:"drains,omitempty"`
+}
+
+// TabletCells is the state before the cells were removed.
+type TabletCells struct {
+	Counts map[string]int `json:"counts"`
+	// BundleControllerDisabled is nil if the flag was absent.
+	BundleControllerDisabled *bool `json:"bundleControllerDisabled,omitempty"`
+}
+
+// Update is an update in progress.
+type Update struct {
+	Started time.Time `json:"started"`
+	// Done are the finished waves.
+	Done []plan.Wave `json:"done,omitempty"`
+	// Wave is in flight and frozen. It is nil at a safe point.
+	Wave *plan.Wave `json:"wave,omitempty"`
+	// Step is the index of the wave's step in progress.
+	Step int `json:"step,omitempty"`
+	// Committed is true once a Bulk wave has begun to stop pods. It can then only go on.
+	Committed bool `json:"committed,omitempty"`
+	// Finished lists the wave's members that run their target.
+	Finished []component.ID `json:"finished,omitempty"`
+}
+
+// MakeMaps makes the maps of a new or decoded ledger ready for writing.
+func (l *Ledger) MakeMaps() {
+	makeMap(&l.Groups)
+	makeMap(&l.Tasks)
+	makeMap(&l.Runs)
+	makeMap(&l.Reigns)
+}
+
+func makeMap[K comparable, V any](m *map[K]V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+}

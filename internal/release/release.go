@@ -1,0 +1,94 @@
+// Package release reads YTsaurus versions from image tags.
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/distribution/reference"
+)
+
+// Major is the first two numbers of a version: the year, and the release within it.
+type Major struct{ Year, Number int }
+
+// Version is a release of the YTsaurus server. The zero value is unknown.
+type Version struct {
+	Major Major
+	// Patch is -1 for a tag such as stable-25.1.
+	Patch int
+}
+
+// A tag is words, a version, and words again: stable-25.2.2-relwithdebinfo. Server versions begin with a year,
+// which tells them from the query tracker's 0.1.2.
+var versionText = regexp.MustCompile(`^(?:[A-Za-z]+[-_])*v?([2-9]\d)\.([1-9]\d?)(?:\.(\d{1,9}))?(?:$|[-_+~])`)
+
+// OfImage reads an image's tag. A digest alone, or a tag such as dev, is unknown.
+func OfImage(image string) Version {
+	ref, err := reference.Parse(image)
+	if err != nil {
+		return Version{}
+	}
+	tagged, ok := ref.(reference.Tagged)
+	if !ok {
+		return Version{}
+	}
+	return Parse(tagged.Tag())
+}
+
+// Parse reads a tag, or the version that a server reports.
+func Parse(text string) Version {
+	parts := versionText.FindStringSubmatch(text)
+	if parts == nil {
+		return Version{}
+	}
+	number := func(digits string) int {
+		n, err := strconv.Atoi(digits)
+		if err != nil {
+			return -1
+		}
+		return n
+	}
+	return Version{Major: Major{Year: number(parts[1]), Number: number(parts[2])}, Patch: number(parts[3])}
+}
+
+// Known reports whether the version could be read.
+func (v Version) Known() bool { return v.Major != Major{} }
+
+// Compare orders two versions. The order is not known if either is unknown, or if it hangs on a missing patch.
+func (v Version) Compare(other Version) (order int, known bool) {
+	if !v.Known() || !other.Known() {
+		return 0, false
+	}
+	if order := v.Major.Compare(other.Major); order != 0 {
+		return order, true
+	}
+	return cmp.Compare(v.Patch, other.Patch), v.Patch >= 0 && other.Patch >= 0
+}
+
+func (m Major) String() string { return fmt.Sprintf("%d.%d", m.Year, m.Number) }
+
+// Compare orders two majors.
+func (m Major) Compare(other Major) int {
+	return cmp.Or(cmp.Compare(m.Year, other.Year), cmp.Compare(m.Number, other.Number))
+}
+
+// majorsIn is the least number of majors that we take a year to have. Too high a figure only makes a gate ask.
+func majorsIn(year int) int {
+	if year == 25 {
+		return 4
+	}
+	return 2
+}
+
+// FarAheadOf reports whether there is a major between other and m.
+func (m Major) FarAheadOf(other Major) bool {
+	switch m.Year - other.Year {
+	case 0:
+		return m.Number > other.Number+1
+	case 1:
+		return m.Number > 1 || other.Number < majorsIn(other.Year)
+	}
+	return m.Year > other.Year
+}
