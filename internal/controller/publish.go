@@ -1,0 +1,81 @@
+package controller
+
+import (
+	"context"
+	"encoding/json"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/kube"
+	"github.com/sauropod-operator/sauropod/internal/rollout"
+	"github.com/sauropod-operator/sauropod/internal/status"
+)
+
+// writtenStatus is our last write, which the cache may not show yet.
+type writtenStatus struct {
+	status          ytv1.YtsaurusStatus
+	resourceVersion string
+}
+
+func (w *writtenStatus) latest(resource *ytv1.Ytsaurus) *ytv1.YtsaurusStatus {
+	if order, err := resourceversion.CompareResourceVersion(resource.ResourceVersion, w.resourceVersion); err == nil && order < 0 {
+		return &w.status
+	}
+	return &resource.Status
+}
+
+// publish writes status if it differs, and records what has happened as Events and log lines.
+func (r *reconciler) publish(ctx context.Context, c *cluster, resource *ytv1.Ytsaurus, outcome status.Outcome) error {
+	defer log.FromContext(ctx).V(1).Info("Pass finished", "generation", resource.Generation)
+	if outcome.Report != nil {
+		for _, step := range outcome.Report.StepsDone {
+			log.FromContext(ctx).Info("Step done", "step", step)
+		}
+		r.record(ctx, resource, outcome.Report.Events)
+	}
+	before := c.written.latest(resource)
+	after := status.Of(resource, before, outcome, r.now())
+	if equality.Semantic.DeepEqual(before, &after) {
+		return nil
+	}
+	version, err := r.writeStatus(ctx, resource, &after)
+	if err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	if waiting := after.UpdateStatus.WaitingFor; waiting != "" && waiting != before.UpdateStatus.WaitingFor {
+		log.FromContext(ctx).Info("Waiting", "step", after.UpdateStatus.State, "for", waiting)
+	}
+	r.record(ctx, resource, status.News(before, &after))
+	c.written = writtenStatus{status: after, resourceVersion: version}
+	return nil
+}
+
+func (r *reconciler) writeStatus(ctx context.Context, resource *ytv1.Ytsaurus, next *ytv1.YtsaurusStatus) (string, error) {
+	type operation struct {
+		Op    string `json:"op"`
+		Path  string `json:"path"`
+		Value any    `json:"value"`
+	}
+	patch, err := json.Marshal([]operation{{"test", "/metadata/uid", resource.UID}, {"add", "/status", next}})
+	if err != nil {
+		return "", err
+	}
+	// Asking for the metadata alone saves decoding the whole spec again.
+	target := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: resource.Namespace, Name: resource.Name}}
+	target.SetGroupVersionKind(ytv1.GroupVersion.WithKind("Ytsaurus"))
+	err = r.status.Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch), client.FieldOwner(kube.FieldManager))
+	return target.ResourceVersion, err
+}
+
+func (r *reconciler) record(ctx context.Context, resource *ytv1.Ytsaurus, events []rollout.Event) {
+	for _, event := range events {
+		log.FromContext(ctx).Info(event.Message, "reason", event.Reason)
+		r.recorder.Event(resource, event.Type, event.Reason, event.Message)
+	}
+}

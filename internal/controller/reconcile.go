@@ -1,0 +1,157 @@
+// Package controller connects the Ytsaurus resource to its runner, and the runner's report to status and Events.
+package controller
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/record"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/kube"
+	"github.com/sauropod-operator/sauropod/internal/rollout"
+	"github.com/sauropod-operator/sauropod/internal/status"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// InstanceLabel shares resources out among several operators.
+const InstanceLabel = "ytsaurus.tech/operator-instance"
+
+type reconciler struct {
+	Options
+	clients  kube.Clients
+	status   client.StatusWriter
+	recorder record.EventRecorder
+	now      func() time.Time
+
+	mutex    sync.Mutex
+	clusters map[client.ObjectKey]*cluster
+}
+
+// cluster is what is kept of one resource between passes. All of it can be made again.
+type cluster struct {
+	uid       types.UID
+	kube      *kube.Cluster
+	runner    *rollout.Runner
+	validated validation
+	written   writtenStatus
+}
+
+// Reconcile is one pass over a resource.
+func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	resource, err := r.fetch(ctx, request.NamespacedName)
+	if resource == nil {
+		r.forget(request.NamespacedName)
+		return reconcile.Result{}, err
+	}
+	c := r.clusterOf(resource)
+
+	outcome, err := r.pass(ctx, c, resource)
+	if errors.Is(err, kube.ErrResourceGone) {
+		return reconcile.Result{}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+
+	err = r.publish(ctx, c, resource, outcome)
+	return reconcile.Result{RequeueAfter: requeueAfter(outcome, c.kube.RetryAfter())}, err
+}
+
+// fetch returns nil for a resource that is gone, is going, or is another operator's. The result is the cache's own.
+func (r *reconciler) fetch(ctx context.Context, key client.ObjectKey) (*ytv1.Ytsaurus, error) {
+	var resource ytv1.Ytsaurus
+	if err := r.clients.Cache.Get(ctx, key, &resource, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	if !resource.DeletionTimestamp.IsZero() || resource.Labels[InstanceLabel] != r.Instance {
+		return nil, nil
+	}
+	return &resource, nil
+}
+
+// pass runs the cluster as far as its spec and inputs allow.
+func (r *reconciler) pass(ctx context.Context, c *cluster, resource *ytv1.Ytsaurus) (status.Outcome, error) {
+	if problem, err := r.mayTouch(ctx, resource); problem != nil || err != nil {
+		return status.Outcome{Problem: problem}, err
+	}
+	c.kube.Begin(resource)
+	request := rollout.Request{Cluster: component.ClusterOf(resource, r.Domain)}
+	outcome := c.validated.of(resource)
+	if outcome.Problem == nil {
+		var err error
+		request.Spec = &resource.Spec
+		if request.Inputs, err = c.kube.GatherInputs(ctx); err != nil {
+			outcome.Problem = status.InputProblem(err)
+		}
+	}
+
+	var err error
+	outcome.Report, err = c.runner.Pass(ctx, request)
+	if err != nil && !errors.Is(err, kube.ErrResourceGone) && !isRace(err) && ctx.Err() == nil {
+		outcome.Problem, err = status.RecordsProblem(err), nil
+	}
+	return outcome, err
+}
+
+// isRace is true when another writer was first. The next pass reads what it wrote.
+func isRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+
+func requeueAfter(outcome status.Outcome, repair time.Duration) time.Duration {
+	var soonest time.Duration
+	consider := func(delay time.Duration) {
+		if delay > 0 && (soonest == 0 || delay < soonest) {
+			soonest = delay
+		}
+	}
+	consider(repair)
+	if outcome.Report != nil {
+		consider(outcome.Report.Requeue)
+	}
+	if outcome.Problem != nil {
+		consider(outcome.Problem.RetryAfter)
+	}
+	return soonest
+}
+
+func (r *reconciler) clusterOf(resource *ytv1.Ytsaurus) *cluster {
+	key := client.ObjectKeyFromObject(resource)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	c := r.clusters[key]
+	if c == nil || c.uid != resource.UID {
+		if c != nil {
+			c.runner.Close()
+		}
+		c = &cluster{uid: resource.UID, kube: kube.NewCluster(r.clients, r.Domain)}
+		c.runner = rollout.NewRunner(c.kube, r.dial, r.now)
+		r.clusters[key] = c
+	}
+	return c
+}
+
+func (r *reconciler) forget(key client.ObjectKey) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if c := r.clusters[key]; c != nil {
+		c.runner.Close()
+		delete(r.clusters, key)
+	}
+}
+
+func (r *reconciler) dial(options ytadmin.Options) (*ytadmin.Client, error) {
+	options.Proxy = r.Proxy
+	if override := r.ProxyOverride; strings.Contains(override, "://") {
+		options.URL = override
+	} else if override != "" {
+		options.URL = "http://" + override
+	}
+	return ytadmin.New(options)
+}

@@ -1,0 +1,175 @@
+package rollout
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/sauropod-operator/sauropod/internal/change"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/selector"
+)
+
+// decide compares and plans. It can be called again when the pass has changed or learnt something.
+func (p *pass) decide() {
+	p.plan = plan.Plan{}
+	if p.desired == nil {
+		return
+	}
+	input := plan.Input{
+		Spec: p.Spec, Digest: p.desired.digest, Selection: p.desired.selection,
+		Facts: plan.Facts{Reigns: p.book.Reigns, TabletRoom: p.room},
+	}
+	for _, g := range p.groups {
+		if g.record == nil && g.desired == nil {
+			continue
+		}
+		planned, err := p.describe(g)
+		if err != nil {
+			p.note(err)
+			return
+		}
+		input.Groups = append(input.Groups, planned)
+	}
+	p.plan = plan.Build(input)
+}
+
+// followsSpec is true for a group that has never run. Changing it is part of creating it, and needs no selector.
+func (p *pass) followsSpec(g *group) bool {
+	return g.record == nil || !g.record.Started || !p.initialised()
+}
+
+func (p *pass) describe(g *group) (plan.Group, error) {
+	planned := plan.Group{Group: component.Group{ID: g.id}, Desired: g.desired}
+	if g.spec != nil {
+		planned.Group = *g.spec
+	}
+	switch {
+	case g.desired == nil:
+		planned.Applied = g.applied
+		return planned, nil
+	case p.followsSpec(g):
+		return planned, nil
+	}
+
+	var err error
+	if planned.Deferred, err = p.setAsideOurOwn(g); err != nil {
+		return planned, err
+	}
+	if g.change, err = p.renders.compare(g.applied, g.desired); err != nil {
+		return planned, err
+	}
+	planned.Applied, planned.Desired, planned.Change = g.applied, g.desired, g.change
+	planned.Pods, planned.Outdated, planned.AppliedMinReady = g.staying(), g.outdated(g.desired), g.record.MinReady
+	for _, pod := range g.live.Pods {
+		if pod.Ready && pod.PodHash != g.applied.PodHash && !slices.Contains(planned.Serving, pod.Image) {
+			planned.Serving = append(planned.Serving, pod.Image)
+		}
+	}
+	return planned, nil
+}
+
+// setAsideOurOwn keeps differences that come only from a new operator version from restarting anything. It
+// renders the inputs of the applied revision again: what differs from that is what the user asked for.
+func (p *pass) setAsideOurOwn(g *group) (nothingAsked bool, err error) {
+	g.desired = p.desired.Revisions[g.id]
+	if g.applied.Fingerprint == g.desired.Fingerprint {
+		return false, nil
+	}
+	baseline, err := p.baseline(g)
+	if baseline == nil || baseline.Fingerprint == g.applied.Fingerprint {
+		return false, err
+	}
+	asked, err := p.renders.compare(baseline, g.desired)
+	switch {
+	case err != nil:
+		return false, err
+	case asked.Empty():
+		return true, nil
+	case !slices.ContainsFunc(asked.Differences, func(d change.Difference) bool { return d.Class != change.InPlace }):
+		g.desired, err = g.desired.WithPodsOf(g.applied)
+	}
+	return false, err
+}
+
+// baseline is nil if the inputs are gone or no longer render. Every difference then counts as asked for.
+func (p *pass) baseline(g *group) (*revision.Revision, error) {
+	digest := g.record.Inputs
+	if _, ok := p.renders.results[digest]; !ok {
+		inputs, err := p.kube.Inputs(p.ctx, digest)
+		switch {
+		case errors.Is(err, live.ErrNotStored):
+			p.renders.results[digest] = nil
+		case err != nil:
+			return nil, err
+		default:
+			p.renders.results[digest], _ = render.Render(inputs)
+		}
+	}
+	if result := p.renders.results[digest]; result != nil {
+		return result.Revisions[g.id], nil
+	}
+	return nil, nil
+}
+
+// desired is what a spec and its inputs come to.
+type desired struct {
+	*render.Result
+	digest    string
+	selection selector.Selection
+}
+
+// renderCache keeps a pass from rendering or comparing anything a second time.
+type renderCache struct {
+	inputs  *render.Inputs
+	current *desired
+	err     error
+	results map[string]*render.Result
+	changes map[[2]string]change.Change
+}
+
+func (c *renderCache) desired(inputs *render.Inputs) (*desired, error) {
+	if inputs == c.inputs {
+		return c.current, c.err
+	}
+	if c.results == nil {
+		c.results = map[string]*render.Result{}
+	}
+	c.inputs, c.current, c.err, c.changes = inputs, nil, nil, map[[2]string]change.Change{}
+
+	selection, errs := selector.Resolve(&inputs.Spec, component.IDs(component.Groups(&inputs.Spec)))
+	if c.err = errs.ToAggregate(); c.err != nil {
+		return nil, c.err
+	}
+	digest := inputs.Digest()
+	if c.results[digest] == nil {
+		if c.results[digest], c.err = render.Render(inputs); c.err != nil {
+			return nil, c.err
+		}
+	}
+	c.current = &desired{Result: c.results[digest], digest: digest, selection: selection}
+	return c.current, nil
+}
+
+func (c *renderCache) compare(applied, desired *revision.Revision) (change.Change, error) {
+	if applied.Fingerprint == desired.Fingerprint {
+		return change.Change{}, nil
+	}
+	key := [2]string{applied.Fingerprint, desired.Fingerprint}
+	if known, ok := c.changes[key]; ok {
+		return known, nil
+	}
+	found, err := change.Compare(applied, desired)
+	if err == nil {
+		c.changes[key] = found
+	}
+	return found, err
+}
+
+func (c *renderCache) keepOnly(digests []string) {
+	maps.DeleteFunc(c.results, func(digest string, _ *render.Result) bool { return !slices.Contains(digests, digest) })
+}

@@ -1,0 +1,197 @@
+package rollout
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// purpose is why a node is drained.
+type purpose string
+
+const (
+	forUpdate  purpose = "update"
+	forRemoval purpose = "removal"
+)
+
+const drainPrefix = "sauropod: "
+
+// drainTag is the comment of a maintenance request. Adding one is not idempotent, so we look for the tag first,
+// and by it we tell our requests from a person's.
+func drainTag(why purpose, pod string) string { return drainPrefix + string(why) + " of " + pod }
+
+func (p *pass) isOurs(request ytadmin.Maintenance) bool {
+	return strings.HasPrefix(request.Comment, drainPrefix) && request.User == render.OperatorUser(p.Cluster).Name
+}
+
+// ourDrains lists the tags of our requests on a node, to the masters and to the bundle controller.
+func (p *pass) ourDrains(node ytadmin.Node) []string {
+	var tags []string
+	for _, request := range node.Maintenance {
+		if p.isOurs(request) {
+			tags = append(tags, request.Comment)
+		}
+	}
+	for _, key := range node.CMSMaintenance {
+		if strings.HasPrefix(key, drainPrefix) {
+			tags = append(tags, key)
+		}
+	}
+	return tags
+}
+
+func (p *pass) isBeingDrained(g *group, pod live.Pod) (bool, error) {
+	nodes, err := p.nodes()
+	_, node, _ := findNode(nodes, g, pod)
+	return slices.Contains(p.ourDrains(node), drainTag(forUpdate, pod.Name)), err
+}
+
+// drain asks YTsaurus to clear a node, and is done when the node can stop.
+func (p *pass) drain(g *group, pod live.Pod, why purpose) error {
+	tag := drainTag(why, pod.Name)
+	p.wantedDrains[tag] = true
+	nodes, err := p.nodes()
+	if err != nil {
+		return err
+	}
+	address, node, known := findNode(nodes, g, pod)
+	if !known {
+		return poll("the pod %s to be up in YTsaurus as %s, so that it can be drained", pod.Name, address).
+			because(CauseSlow, "read its logs; delete the pod if it can stop undrained")
+	}
+	if !slices.Contains(p.ourDrains(node), tag) {
+		if err := p.requestDrain(g, address, node, why, tag); err != nil {
+			return err
+		}
+		if nodes, err = p.nodes(); err != nil {
+			return err
+		}
+		node = nodes[address]
+	}
+
+	switch kind := g.id.Kind; {
+	case kind == component.ExecNode:
+		return p.awaitJobsGone(pod, node, tag)
+	case kind == component.TabletNode:
+		return p.awaitCellsGone(pod, node)
+	case why == forRemoval && !isEmptied(node):
+		return poll("the chunks to leave %s", pod.Name).
+			because(CauseSlow, "keep the node online, and check that the others have space")
+	}
+	return nil
+}
+
+func (p *pass) requestDrain(g *group, address string, node ytadmin.Node, why purpose, tag string) error {
+	kind := ytadmin.Decommission
+	switch {
+	case g.id.Kind == component.ExecNode:
+		kind = ytadmin.DisableSchedulerJobs
+	case g.id.Kind == component.DataNode && why == forUpdate:
+		kind = ytadmin.PendingRestart
+	}
+	managed := false
+	if g.id.Kind == component.TabletNode {
+		bundles, err := p.bundles()
+		if err != nil {
+			return err
+		}
+		managed = slices.ContainsFunc(node.TabletSlots, func(slot ytadmin.TabletSlot) bool {
+			return slices.ContainsFunc(bundles, func(b ytadmin.Bundle) bool { return b.Managed && b.Name == slot.Bundle })
+		})
+	}
+	p.book.Debts.Drains = true
+	return p.do(func(yt *ytadmin.Client, ctx context.Context) error {
+		if managed {
+			return yt.SetCMSMaintenance(ctx, address, tag, true)
+		}
+		return yt.AddMaintenance(ctx, address, kind, tag)
+	})
+}
+
+func (p *pass) awaitJobsGone(pod live.Pod, node ytadmin.Node, tag string) error {
+	at := slices.IndexFunc(node.Maintenance, func(request ytadmin.Maintenance) bool { return request.Comment == tag })
+	switch {
+	case node.State == ytadmin.NodeOffline, node.UsedUserSlots != nil && *node.UsedUserSlots == 0:
+		return nil
+	case at >= 0 && p.now().Sub(node.Maintenance[at].Time) >= p.policy.JobDrain():
+		p.warn("DrainTimedOut", "Jobs on %s did not end within spec.updatePolicy.jobDrainTimeout, and will run again elsewhere", pod.Name)
+		return nil
+	}
+	return poll("the jobs on %s to end", pod.Name).because(CauseSlow, "lower spec.updatePolicy.jobDrainTimeout")
+}
+
+func (p *pass) awaitCellsGone(pod live.Pod, node ytadmin.Node) error {
+	if node.State == ytadmin.NodeOffline {
+		return nil
+	}
+	if node.TabletSlots == nil || slices.ContainsFunc(node.TabletSlots, func(slot ytadmin.TabletSlot) bool { return slot.CellID != "" }) {
+		return poll("the tablet cells to leave %s", pod.Name).because(CauseSlow, "add tablet nodes, or choose the strategy Bulk")
+	}
+	return p.passGates([]gate{bundlesHealthy}, nil, []live.Pod{pod})
+}
+
+// isEmptied is true for a data node that has given up all its chunks. An offline node has no count, which is not none.
+func isEmptied(node ytadmin.Node) bool {
+	return node.Flags[ytadmin.Decommission] && node.ChunkReplicas != nil && *node.ChunkReplicas == 0
+}
+
+// undrain lifts our request from a pod that is back.
+func (p *pass) undrain(g *group, pod live.Pod) error {
+	if !g.id.Kind.IsNode() || !p.book.Debts.Drains {
+		return nil
+	}
+	nodes, err := p.nodes()
+	if err != nil {
+		return err
+	}
+	address, node, _ := findNode(nodes, g, pod)
+	if tag := drainTag(forUpdate, pod.Name); slices.Contains(p.ourDrains(node), tag) {
+		return p.lift(address, node, tag)
+	}
+	return nil
+}
+
+func (p *pass) lift(address string, node ytadmin.Node, tag string) error {
+	var ids []string
+	for _, request := range node.Maintenance {
+		if p.isOurs(request) && request.Comment == tag {
+			ids = append(ids, request.ID)
+		}
+	}
+	return p.do(func(yt *ytadmin.Client, ctx context.Context) error {
+		if len(ids) == 0 {
+			return yt.SetCMSMaintenance(ctx, address, tag, false)
+		}
+		return yt.RemoveMaintenance(ctx, address, ids...)
+	})
+}
+
+// liftDrains removes each of our requests that this pass had no use for: that pays the debt on success, cancel
+// and pause alike.
+func (p *pass) liftDrains() {
+	// A rolling wave keeps the debt open, so that it is not written again for each pod.
+	rolling := p.wave() != nil && !p.wave().IsBulk() &&
+		slices.ContainsFunc(p.wave().Members, func(m plan.Member) bool { return m.Group.Kind.IsNode() })
+	if !p.book.Debts.Drains || p.book.Debts.ReadOnly {
+		return
+	}
+	nodes, err := p.nodes()
+	remain := rolling
+	for _, address := range sortedAddresses(nodes) {
+		for _, tag := range p.ourDrains(nodes[address]) {
+			if p.wantedDrains[tag] {
+				remain = true
+			} else if err == nil {
+				err = p.lift(address, nodes[address], tag)
+			}
+		}
+	}
+	p.book.Debts.Drains = remain || err != nil
+	p.note(err)
+}

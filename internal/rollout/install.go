@@ -1,0 +1,136 @@
+package rollout
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+// install makes the objects what the ledger says. It is the only place that writes a workload, so creation,
+// scaling, repair and updates cannot differ in what they write, and a held change has no way in.
+func (p *pass) install() {
+	var due []*group
+	for _, g := range p.groups {
+		if g.record == nil {
+			continue
+		}
+		if !g.record.Started && g.live.Workload == nil && !p.taskDone(g.id.Kind.Info().Needs) {
+			continue
+		}
+		if g.live.Workload != nil && g.replicas() == 0 && !g.record.Stopped {
+			g.record.Started = true
+		}
+		due = append(due, g)
+	}
+	p.forgetImages()
+	if p.save() != nil {
+		return
+	}
+	for _, g := range due {
+		p.note(p.installGroup(g))
+	}
+	if p.desired != nil {
+		p.note(p.kube.Keep(p.ctx, "image-heaters", p.imageHeaters()))
+	}
+}
+
+func (p *pass) installGroup(g *group) error {
+	for _, user := range g.template().Setup.Users {
+		if _, err := p.kube.Token(p.ctx, user); err != nil {
+			return err
+		}
+	}
+	drift, err := p.kube.Install(p.ctx, g.template(), p.services(g), g.replicas())
+	if len(drift) > 0 {
+		p.warn("DriftRestored", "%s was edited by hand, and has been restored: %s", g.id, strings.Join(drift, ", "))
+	}
+	return err
+}
+
+// services is the revision whose Services fit the pods. While old pods serve, that is the old one.
+func (p *pass) services(g *group) *revision.Revision {
+	if p.committedTo(g) {
+		return g.template()
+	}
+	return g.applied
+}
+
+// imageHeaters pulls the images that run, and those that an allowed update is about to need.
+func (p *pass) imageHeaters() []client.Object {
+	if features := p.Spec.ClusterFeatures; features == nil || !features.EnableImageHeater {
+		return nil
+	}
+	var revisions []*revision.Revision
+	for _, g := range p.groups {
+		if p.plan.Verdicts[g.id].Action == plan.Update {
+			revisions = append(revisions, g.desired)
+		} else if g.record != nil {
+			revisions = append(revisions, g.template())
+		}
+	}
+	var objects []client.Object
+	for _, heater := range render.ImageHeaters(p.Cluster, revisions) {
+		objects = append(objects, heater)
+	}
+	return objects
+}
+
+// tidy clears away what nothing refers to any more.
+func (p *pass) tidy() {
+	if p.failure != nil || len(p.book.Groups) == 0 {
+		return
+	}
+	p.sweepJobs()
+
+	var revisions []*revision.Revision
+	var inputs []string
+	use := func(digest string) {
+		if !slices.Contains(inputs, digest) {
+			inputs = append(inputs, digest)
+		}
+	}
+	if p.desired != nil {
+		use(p.desired.digest)
+	}
+	for _, g := range p.groups {
+		if g.record == nil {
+			continue
+		}
+		use(g.record.Inputs)
+		revisions = append(revisions, g.applied)
+		if g.incoming != nil {
+			revisions = append(revisions, g.incoming)
+		}
+	}
+	p.renders.keepOnly(inputs)
+	if p.book.Update == nil {
+		p.note(p.kube.Prune(p.ctx, revisions, inputs))
+	}
+}
+
+// forgetImages drops what we know of images once no change needs it, as a tag may name another image next time.
+func (p *pass) forgetImages() {
+	if p.desired == nil || p.book.Update != nil {
+		return
+	}
+	inPlay := map[string]bool{}
+	for _, g := range p.groups {
+		if g.record != nil && g.desired != nil && g.applied.Image != g.desired.Image {
+			inPlay[g.desired.Image] = true
+			inPlay[g.applied.Image] = inPlay[g.applied.Image] || g.id.Kind == component.Master
+		}
+	}
+	p.book.SeenToStart = slices.DeleteFunc(p.book.SeenToStart, func(image string) bool { return !inPlay[image] })
+	maps.DeleteFunc(p.book.Reigns, func(image string, _ int) bool { return !inPlay[image] })
+	if len(p.plan.Waves) == 0 {
+		clear(p.preflights)
+		clear(p.seenBack)
+	}
+}

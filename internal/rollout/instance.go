@@ -1,0 +1,173 @@
+package rollout
+
+import (
+	"context"
+	"maps"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/release"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// addressOf is the name that a pod's server registers under.
+func addressOf(g *group, pod live.Pod) string {
+	rev := g.applied
+	if pod.PodHash == g.template().PodHash {
+		rev = g.template()
+	}
+	if pod.Host == "" || g.id.Kind == component.Master || pod.Ordinal < len(rev.Instances.Hosts) {
+		return rev.Instances.Address(pod.Ordinal)
+	}
+	return net.JoinHostPort(pod.Host, strconv.Itoa(int(rev.Instances.Port)))
+}
+
+// findNode finds a pod's entry. On the host's network, Kubernetes may know the host by its short name only.
+func findNode(nodes map[string]ytadmin.Node, g *group, pod live.Pod) (string, ytadmin.Node, bool) {
+	address := addressOf(g, pod)
+	if node, ok := nodes[address]; ok || pod.Host == "" {
+		return address, node, ok
+	}
+	port := address[strings.LastIndex(address, ":"):]
+	for _, candidate := range sortedAddresses(nodes) {
+		if strings.HasPrefix(candidate, pod.Host+".") && strings.HasSuffix(candidate, port) {
+			return candidate, nodes[candidate], true
+		}
+	}
+	return address, ytadmin.Node{}, false
+}
+
+func sortedAddresses(nodes map[string]ytadmin.Node) []string { return slices.Sorted(maps.Keys(nodes)) }
+
+// registeredSince tells the pod's own registration from its predecessor's, which stays online until its lease ends.
+func registeredSince(node ytadmin.Node, pod live.Pod) bool {
+	return node.State == ytadmin.NodeOnline && !node.RegisterTime.Before(pod.Created)
+}
+
+func (p *pass) instance(g *group, pod live.Pod) (ytadmin.Instance, error) {
+	return ask(p, func(yt *ytadmin.Client, ctx context.Context) (ytadmin.Instance, error) {
+		return yt.Instance(ctx, g.id.Kind, addressOf(g, pod))
+	})
+}
+
+func awaitPod(pod live.Pod) *Wait {
+	switch {
+	case pod.Terminating:
+		return await("the pod %s to stop", pod.Name)
+	case pod.Trouble != live.Trouble{}:
+		return awaitTroubled("the pod "+pod.Name, pod.Trouble)
+	}
+	return await("the pod %s to be ready", pod.Name)
+}
+
+// awaitReady waits for a number of ready pods, and names a pod in trouble if there is one.
+func awaitReady(g *group, count int32) error {
+	if g.live.Ready() >= count {
+		return nil
+	}
+	var waiting error = await("the pods of %s to be ready", g.id)
+	for _, pod := range g.live.Pods {
+		if !pod.Ready {
+			waiting = telling(waiting, awaitPod(pod))
+		}
+	}
+	return waiting
+}
+
+// back is nil once YTsaurus says that a pod's server is up. Being ready does not prove that it has registered.
+func (p *pass) back(g *group, pod live.Pod) error {
+	if !pod.Ready {
+		return awaitPod(pod)
+	}
+	return p.registered(g, pod)
+}
+
+func (p *pass) registered(g *group, pod live.Pod) error {
+	kind := g.id.Kind
+	// The probe of an HTTP proxy is its /ping, and mending the proxies must never need them.
+	unknowable := kind.Info().CypressPath == "" || kind == component.HTTPProxy || p.apiIsOff()
+	if unknowable || (p.policy.Skips(ytv1.GateInstanceRegistered) && kind != component.Master) {
+		return nil
+	}
+	var up bool
+	var version string
+	switch {
+	case kind == component.Master:
+		cell, err := p.cellOf(g)
+		if err != nil {
+			return err
+		}
+		peer, _ := cell.Peer(addressOf(g, pod))
+		up = peer.Active
+	case kind.IsNode():
+		nodes, err := p.nodes()
+		if err != nil {
+			return err
+		}
+		_, node, _ := findNode(nodes, g, pod)
+		// A node that a person has banned stays offline, whatever it runs.
+		up, version = registeredSince(node, pod) || node.Flags[ytadmin.Ban], node.Version
+	case p.seenBack[string(pod.UID)]:
+		return nil
+	default:
+		instance, err := p.instance(g, pod)
+		if err != nil {
+			return err
+		}
+		up, version = instance.Serving, instance.Version
+	}
+
+	remedy := "read its logs, then mend or revert the spec; or, " + plan.SkipRemedy(ytv1.GateInstanceRegistered)
+	if !up {
+		return poll("the pod %s to be up in YTsaurus as %s", pod.Name, addressOf(g, pod)).because(CauseSlow, remedy)
+	}
+	runs, expected := release.Parse(version), release.OfImage(pod.Image)
+	if kind.Info().Core && runs.Known() && expected.Known() && runs.Major != expected.Major {
+		return poll("the pod %s to report version %s, not %s", pod.Name, expected.Major, runs.Major).because(CauseSlow, remedy)
+	}
+	p.seenBack[string(pod.UID)] = true
+	return nil
+}
+
+// awaitBack waits until a group runs a revision. Pods that have no place to run may be missing, as far as
+// minReadyInstanceCount allows: they say nothing about the revision.
+func (p *pass) awaitBack(g *group, target *revision.Revision) (waiting error) {
+	if g.staying() == 0 {
+		return nil
+	}
+	var back, homeless int32
+	for _, pod := range g.live.Pods {
+		if pod.Ordinal >= int(g.staying()) {
+			continue
+		}
+		var err error = await("the pod %s to be replaced", pod.Name)
+		if pod.PodHash == target.PodHash {
+			err = p.back(g, pod)
+		}
+		if err == nil {
+			back++
+		} else if pod.PodHash == target.PodHash && pod.Trouble.Cause == live.Unschedulable {
+			homeless++
+		}
+		waiting = telling(waiting, err)
+	}
+	if back+homeless >= g.staying() && back >= max(1, g.minReady()) && runsOnly(stayingPods(g), target) {
+		return nil
+	}
+	return telling(waiting, await("the pods of %s to be created", g.id))
+}
+
+func stayingPods(g *group) live.Group {
+	end := slices.IndexFunc(g.live.Pods, func(pod live.Pod) bool { return pod.Ordinal >= int(g.staying()) })
+	if end < 0 {
+		return g.live
+	}
+	return live.Group{Workload: g.live.Workload, Pods: g.live.Pods[:end]}
+}

@@ -1,0 +1,62 @@
+package rollout
+
+import (
+	"time"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+)
+
+// brokenAfter is how long a pod may be unready for no stated reason before it counts as broken.
+const brokenAfter = time.Minute
+
+// mend replaces the broken, outdated pods of allowed groups without waiting for their turn. Such a pod can
+// keep a health gate shut for everyone, while the edit that cures it waits behind that gate.
+func (p *pass) mend() {
+	for _, g := range p.groups {
+		if g.record == nil || (p.inFlight(g) != nil && (!p.wave().IsBulk() || p.book.Update.Committed)) {
+			continue
+		}
+		verdict := p.plan.Verdicts[g.id]
+		if verdict.Action != plan.Update || !verdict.Member.Mendable {
+			g.writeBack()
+			continue
+		}
+		p.note(p.mendGroup(g))
+	}
+}
+
+func (p *pass) mendGroup(g *group) error {
+	var broken []live.Pod
+	present := int32(0)
+	for _, pod := range stayingPods(g).Pods {
+		if pod.Terminating {
+			continue
+		}
+		present++
+		longUnready := p.now().Sub(pod.UnreadySince) > brokenAfter
+		if !pod.Ready && pod.PodHash != g.desired.PodHash && (pod.Trouble != live.Trouble{} || longUnready) && p.isDown(g, pod) {
+			broken = append(broken, pod)
+		}
+	}
+	if len(broken) == 0 {
+		// The template stays until the pods have been made from it.
+		if present == g.staying() || g.record.Incoming != g.desired.Fingerprint {
+			g.writeBack()
+		}
+		return nil
+	}
+	// A new master would miss the snapshot that is being taken.
+	if g.id.Kind == component.Master && p.book.Debts.ReadOnly && p.inFlight(g) != nil {
+		return nil
+	}
+	if err := p.dryRun(g); err != nil {
+		return err
+	}
+	if err := p.store(g.desired); err != nil {
+		return err
+	}
+	g.write(g.desired)
+	return p.replace(g, broken)
+}

@@ -1,0 +1,186 @@
+package rollout
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/change"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// preflight is the API server's answer to a dry run. A refusal is asked about again after a while.
+type preflight struct {
+	refusal error
+	at      time.Time
+}
+
+// preflight checks the whole plan before its next wave, and settles that wave's open questions.
+func (p *pass) preflight() (waiting error) {
+	if len(p.plan.Waves) == 0 {
+		return nil
+	}
+	if g := p.stillShuttingDown(); g != nil {
+		return await("%s to shut down", g.id)
+	}
+	for _, wave := range p.plan.Waves {
+		for _, member := range wave.Members {
+			waiting = telling(waiting, p.check(p.byID[member.Group], member.Procedure))
+		}
+	}
+	if waiting != nil {
+		return waiting
+	}
+	return p.learnTabletRoom()
+}
+
+// check has the API server accept a group's desired revision, and sees its image start if the group will be down.
+func (p *pass) check(g *group, procedure plan.Procedure) error {
+	if err := p.dryRun(g); err != nil {
+		return err
+	}
+	goesDown := procedure == plan.Bulk || (procedure == plan.Rolling && g.staying() == 1 && !g.id.Kind.Info().Deployment)
+	if !goesDown || p.policy.Skips(ytv1.GateImageStarts) || p.seenToStart(g) {
+		return nil
+	}
+	_, err := p.probe(g.desired)
+	return err
+}
+
+func (p *pass) dryRun(g *group) error {
+	known, ok := p.preflights[g.desired.Fingerprint]
+	if ok && (known.refusal == nil || p.now().Sub(known.at) < recheck) {
+		return known.refusal
+	}
+	anew := g.change.Has(change.Recreate) || g.change.Has(change.GrowVolumes)
+	warnings, err := p.kube.DryRun(p.ctx, g.desired, anew)
+	if _, refused := errors.AsType[*live.Refused](err); err != nil && !refused {
+		return err
+	}
+	p.preflights[g.desired.Fingerprint] = preflight{refusal: err, at: p.now()}
+	for _, warning := range warnings {
+		p.warn("DryRunWarning", "%s: %s", g.id, warning)
+	}
+	return err
+}
+
+func (p *pass) seenToStart(g *group) bool {
+	image := g.desired.Image
+	if image == g.applied.Image || slices.Contains(p.book.SeenToStart, image) {
+		return true
+	}
+	// The masters' probe is under way, and will tell.
+	if masters := p.only(component.Master); masters != g && masters.desired.Image == image && p.asksReign(masters) {
+		return true
+	}
+	return slices.ContainsFunc(p.groups, func(other *group) bool {
+		return other.live.Count(func(pod live.Pod) bool { return pod.Ready && pod.Image == image }) > 0
+	})
+}
+
+// probe starts a revision's image in a short Job, and returns what that says.
+func (p *pass) probe(rev *revision.Revision) (string, error) {
+	result, err := p.runJob(render.ProbeJob(rev, ""))
+	if wait := asWait(err); wait != nil {
+		if wait.Cause != CauseSlow && wait.Cause != CauseNoAnswer {
+			wait.Gate = ytv1.GateImageStarts
+		}
+		wait.For = "the image " + rev.Image + " to be seen to start: " + wait.For
+		return "", wait
+	}
+	if !slices.Contains(p.book.SeenToStart, rev.Image) {
+		p.book.SeenToStart = append(p.book.SeenToStart, rev.Image)
+	}
+	return result, nil
+}
+
+func (p *pass) asksReign(g *group) bool {
+	member := p.plan.Verdicts[g.id].Member
+	return member != nil && member.Open == plan.AskReign
+}
+
+// learnReigns finds the reigns of the masters' old and new images, on which both their procedure and a gate depend.
+func (p *pass) learnReigns() (waiting error) {
+	known := len(p.book.Reigns)
+	asked := map[string]bool{}
+	for _, g := range p.of(component.Master) {
+		if !p.asksReign(g) {
+			continue
+		}
+		for _, rev := range []*revision.Revision{g.applied, g.desired} {
+			if _, ok := p.book.Reigns[rev.Image]; !ok && !asked[rev.Image] {
+				asked[rev.Image] = true
+				waiting = telling(waiting, p.learnReign(g, rev))
+			}
+		}
+	}
+	if len(p.book.Reigns) > known {
+		p.decide()
+	}
+	return waiting
+}
+
+func (p *pass) learnReign(g *group, rev *revision.Revision) error {
+	if reign, err := p.runningReign(g, rev); err == nil && reign > 0 {
+		p.book.Reigns[rev.Image] = reign
+		return nil
+	}
+	result, err := p.probe(rev)
+	switch {
+	case err == nil:
+		p.book.Reigns[rev.Image], _ = render.ParseReign(result)
+	case asWait(err).Gate != "" && p.policy.Skips(ytv1.GateImageStarts):
+		p.book.Reigns[rev.Image] = 0
+	default:
+		return err
+	}
+	return nil
+}
+
+// runningReign asks a master that runs the revision's image. It is 0 if there is none.
+func (p *pass) runningReign(g *group, rev *revision.Revision) (int, error) {
+	at := slices.IndexFunc(g.live.Pods, func(pod live.Pod) bool { return pod.Ready && pod.Image == rev.Image })
+	if at < 0 {
+		return 0, nil
+	}
+	cell, err := p.cellOf(g)
+	if err != nil {
+		return 0, err
+	}
+	return ask(p, func(yt *ytadmin.Client, ctx context.Context) (int, error) {
+		return yt.Reign(ctx, cell, g.applied.Instances.Address(g.live.Pods[at].Ordinal))
+	})
+}
+
+// learnTabletRoom settles whether the tablet nodes of the next wave can roll. It is asked only at a safe point,
+// since a drain itself takes slots away.
+func (p *pass) learnTabletRoom() error {
+	for len(p.plan.Waves) > 0 {
+		at := slices.IndexFunc(p.plan.Waves[0].Members, func(m plan.Member) bool { return m.Open == plan.AskTabletRoom })
+		if at < 0 {
+			break
+		}
+		g := p.byID[p.plan.Waves[0].Members[at].Group]
+		// While a node is away or a drain is being lifted, there may be less room than there soon will be.
+		if err := p.passGates(healthGates, g, nil); err != nil && g.live.Ready() >= g.staying() {
+			return err
+		}
+		room, err := p.tabletNodesCanRoll(g)
+		if err != nil {
+			return err
+		}
+		if p.room == nil {
+			p.room = map[component.ID]bool{}
+		}
+		p.room[g.id] = room
+		p.decide()
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+// Package rollout brings a cluster to its spec, one pass at a time.
+//
+// The ledger is the intent. Steps edit it, it is saved, and only then do Kubernetes objects or YTsaurus follow.
+// A step looks at the world, acts at most once, and returns nil when it is done or a *Wait when it is not.
+// Any step can run twice, so a pass can be cut short anywhere.
+package rollout
+
+import (
+	"context"
+	"time"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// Runner runs the passes of one cluster. All that it keeps between them is a cache.
+type Runner struct {
+	kube Kube
+	dial Dialer
+	now  func() time.Time
+
+	renders    renderCache
+	preflights map[string]preflight
+	connection connection
+	// seenBack has the pods that YTsaurus has confirmed, for the kinds that cost a call for each pod.
+	seenBack map[string]bool
+	pace     pace
+}
+
+// Dialer makes a client of YTsaurus from options that name the cluster's API, token and roots.
+type Dialer func(ytadmin.Options) (*ytadmin.Client, error)
+
+// NewRunner returns the runner of the cluster behind kube.
+func NewRunner(kube Kube, dial Dialer, now func() time.Time) *Runner {
+	return &Runner{kube: kube, dial: dial, now: now, preflights: map[string]preflight{}, seenBack: map[string]bool{}}
+}
+
+// Close releases the connection to YTsaurus.
+func (r *Runner) Close() { r.connection.close() }
+
+// Request is what the user asks for.
+type Request struct {
+	Cluster component.Cluster
+	// Spec is nil if it is invalid. Groups are then only repaired.
+	Spec *ytv1.YtsaurusSpec
+	// Inputs is nil if the spec is invalid, or anything that it refers to is missing. No update then starts.
+	Inputs *render.Inputs
+}
+
+// Pass does all that can be done now, and says what is left. After an error, it must be called again.
+func (r *Runner) Pass(ctx context.Context, request Request) (*Report, error) {
+	p, err := r.look(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	p.scale()
+	p.decide()
+	p.admit()
+	p.update()
+	p.setUp()
+	p.liftDrains()
+	p.install()
+	p.tidy()
+	if p.failure != nil {
+		return nil, p.failure
+	}
+	return p.report(), nil
+}

@@ -1,0 +1,270 @@
+package rollout
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// scale follows the spec's counts. It needs no selector and no rendering, as it changes no revision.
+func (p *pass) scale() {
+	var created []*group
+	for _, g := range p.groups {
+		if g.record == nil {
+			continue
+		}
+		created = append(created, g)
+		g.record.Started = g.record.Started || g.live.Ready() > 0
+		if p.Spec != nil {
+			p.followCount(g)
+		}
+	}
+	for _, g := range created {
+		if g.leaving > 0 {
+			p.note(p.shrink(g))
+		}
+		p.note(p.forgetDeparted(g))
+		if p.isRemoved(g) {
+			p.note(p.uninstall(g))
+		}
+	}
+}
+
+func (p *pass) followCount(g *group) {
+	if g.spec != nil && (!g.spec.ShutDown || p.mayShutDown(g)) {
+		g.record.ShutDown = g.spec.ShutDown
+	}
+	var want int32
+	switch {
+	case g.id.Kind == component.Master:
+		if g.record.Replicas = g.count(); g.spec != nil && g.spec.Count == g.applied.Identity.Peers {
+			g.record.MinReady = g.spec.MinReady
+		}
+		return
+	case g.spec != nil:
+		want = g.spec.Count
+	case !p.isRemoved(g):
+		return
+	}
+	if grown := want - g.record.Replicas; grown > 0 {
+		g.record.Replicas, g.record.Departed = want, max(0, g.record.Departed-grown)
+	}
+	g.leaving = g.record.Replicas - want
+}
+
+// isRemoved is true for a group that the spec no longer has. One that is being renamed waits for its successor.
+func (p *pass) isRemoved(g *group) bool {
+	if g.spec != nil || p.desired == nil || (g.id.Kind == component.Master && g.count() > 0 && p.initialised()) {
+		return false
+	}
+	return !p.initialised() || !slices.ContainsFunc(p.groups, func(other *group) bool {
+		return other.id.Kind == g.id.Kind && other.spec != nil && p.followsSpec(other)
+	})
+}
+
+// mayShutDown waits for a safe point, since debts are paid through the proxies. Masters go last.
+func (p *pass) mayShutDown(g *group) bool {
+	if p.wave() != nil || p.owes() {
+		return g.record.ShutDown
+	}
+	return g.id.Kind != component.Master || !slices.ContainsFunc(p.groups, func(other *group) bool {
+		return other.id.Kind != component.Master && len(other.live.Pods) > 0
+	})
+}
+
+func (p *pass) shutdownIsDue() bool {
+	return slices.ContainsFunc(p.groups, func(g *group) bool {
+		return g.record != nil && g.spec != nil && g.spec.ShutDown && !g.record.ShutDown
+	})
+}
+
+func (p *pass) stillShuttingDown() *group {
+	for _, g := range p.groups {
+		if g.record != nil && g.spec != nil && g.spec.ShutDown && (!g.record.ShutDown || len(g.live.Pods) > 0) {
+			return g
+		}
+	}
+	return nil
+}
+
+func (p *pass) shrink(g *group) error {
+	depart := func(count int32) {
+		g.record.Replicas, g.leaving = g.record.Replicas-count, g.leaving-count
+		if g.record.Started && p.initialised() {
+			g.record.Departed += count
+		}
+	}
+	switch {
+	case p.followsSpec(g):
+	case g.id.Kind.Info().Listed:
+		if err := p.awaitUnlisted(g); err != nil {
+			return err
+		}
+	case g.id.Kind.IsNode():
+		count, err := p.drainLeaving(g)
+		depart(count)
+		return err
+	}
+	depart(g.leaving)
+	return nil
+}
+
+// awaitUnlisted keeps instances that running configs still name.
+func (p *pass) awaitUnlisted(g *group) error {
+	for ordinal := g.count() - g.leaving; ordinal < g.count(); ordinal++ {
+		address := g.applied.Instances.Address(int(ordinal))
+		for _, other := range p.groups {
+			if other.record == nil || (other == g && g.leaving == g.count()) {
+				continue
+			}
+			if lists(other.applied, address) || lists(other.template(), address) {
+				return await("%s to shrink once the config of %s no longer names %s", g.id, other.id, g.applied.Instances.Pod(int(ordinal))).
+					because(CauseStillListed, "allow the update of every group that it changes")
+			}
+		}
+	}
+	return nil
+}
+
+func lists(rev *revision.Revision, address string) bool {
+	for _, config := range rev.Configs {
+		for _, text := range config.Files {
+			if strings.Contains(text, `"`+address+`"`) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// drainLeaving clears the nodes that leave, and returns how many at the top can stop now.
+func (p *pass) drainLeaving(g *group) (free int32, waiting error) {
+	var leaving []live.Pod
+	for ordinal := g.count() - 1; ordinal >= g.count()-g.leaving; ordinal-- {
+		pod, _ := g.live.Pod(int(ordinal))
+		pod.Name, pod.Ordinal = g.applied.Instances.Pod(int(ordinal)), int(ordinal)
+		leaving = append(leaving, pod)
+		p.wantedDrains[drainTag(forRemoval, pod.Name)] = true
+	}
+	if g.record.ShutDown && g.id.Kind == component.ExecNode {
+		return g.leaving, nil
+	}
+	if g.record.ShutDown {
+		return 0, await("%s to run again, so that it can shrink", g.id).because(CauseSlow, "lift spec.clusterMaintenance.shutdown")
+	}
+	nodes, err := p.nodes()
+	if err != nil {
+		return 0, err
+	}
+	// A pod that never registered has nothing to give up, and must be able to leave whatever else is going on.
+	for _, pod := range leaving {
+		if _, _, known := findNode(nodes, g, pod); known || pod.Ready || hostIsUnknown(g, pod) {
+			break
+		}
+		free++
+	}
+	if free > 0 {
+		return free, nil
+	}
+	if p.book.Debts.ReadOnly || g.record.Stopped {
+		return 0, await("the wave in flight to end, so that %s can shrink", g.id)
+	}
+	if err := p.roomToShrink(g, leaving); err != nil {
+		for _, pod := range leaving {
+			delete(p.wantedDrains, drainTag(forRemoval, pod.Name))
+		}
+		return 0, err
+	}
+
+	for _, pod := range leaving {
+		err := p.drain(g, pod, forRemoval)
+		if waiting = telling(waiting, err); waiting == nil {
+			free++
+		}
+	}
+	if g.id.Kind != component.DataNode || free == 0 {
+		return free, waiting
+	}
+	// Data nodes stop one at a time, even when empty.
+	if len(g.live.Pods) > int(g.count()) || g.live.Workload == nil || g.live.Workload.Replicas != g.count() {
+		return 0, await("the last pod that left %s to stop", g.id)
+	}
+	return 1, await("%s to shrink", g.id)
+}
+
+// hostIsUnknown is true when we cannot tell which entry, if any, is the pod's.
+func hostIsUnknown(g *group, pod live.Pod) bool {
+	return g.applied.Template().Spec.HostNetwork && pod.Host == "" && pod.Trouble.Cause != live.Unschedulable
+}
+
+// forgetDeparted takes the entries of instances that have left out of Cypress.
+func (p *pass) forgetDeparted(g *group) error {
+	if g.record.Departed == 0 {
+		return nil
+	}
+	if g.id.Kind.Info().CypressPath == "" {
+		g.record.Departed = 0
+		return nil
+	}
+	top := int(g.count() + g.record.Departed)
+	for ordinal := int(g.count()); ordinal < top; ordinal++ {
+		p.wantedDrains[drainTag(forRemoval, g.applied.Instances.Pod(ordinal))] = true
+	}
+	if p.apiIsOff() || p.book.Debts.ReadOnly {
+		return nil
+	}
+	for ordinal := top - 1; ordinal >= int(g.count()); ordinal-- {
+		if pod, exists := g.live.Pod(ordinal); exists {
+			return await("the pod %s to stop", pod.Name)
+		}
+		if err := p.removeEntry(g, ordinal); err != nil {
+			return err
+		}
+		g.record.Departed--
+	}
+	return nil
+}
+
+func (p *pass) removeEntry(g *group, ordinal int) error {
+	own := g.applied.Instances.Address(ordinal)
+	if !g.id.Kind.IsNode() {
+		return p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.RemoveInstance(ctx, g.id.Kind, own) })
+	}
+	nodes, err := p.nodes()
+	tag := drainTag(forRemoval, g.applied.Instances.Pod(ordinal))
+	for _, address := range sortedAddresses(nodes) {
+		if address != own && !slices.Contains(p.ourDrains(nodes[address]), tag) {
+			continue
+		}
+		if nodes[address].State != ytadmin.NodeOffline {
+			return poll("the node %s to be offline, so that it can leave Cypress", address)
+		}
+		return p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.RemoveNode(ctx, address) })
+	}
+	return err
+}
+
+func (p *pass) uninstall(g *group) error {
+	emptied := g.record.Departed == 0 && (g.count() == 0 && len(g.live.Pods) == 0 || !p.initialised())
+	if !emptied || (p.wave() != nil && p.wave().Member(g.id) != nil) {
+		return await("%s to be removed", g.id)
+	}
+	claims, err := p.kube.Uninstall(p.ctx, g.id)
+	if err != nil {
+		return err
+	}
+	if len(claims) > 0 {
+		p.tell("GroupRemoved", "Removed %s. Its claims are kept: %s", g.id, strings.Join(claims, ", "))
+	} else {
+		p.tell("GroupRemoved", "Removed %s", g.id)
+	}
+	delete(p.book.Groups, g.id)
+	delete(p.byID, g.id)
+	p.groups = slices.DeleteFunc(p.groups, func(other *group) bool { return other == g })
+	return nil
+}

@@ -1,0 +1,294 @@
+package rollout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/ytadmin"
+)
+
+// The tasks that only other tasks wait for.
+const (
+	taskCells             component.Task = "master-cells"
+	taskMastersRestart    component.Task = "masters-restart"
+	taskAdmin             component.Task = "admin"
+	taskCypressPatch      component.Task = "cypress-patch"
+	taskBundles           component.Task = "bundles"
+	taskQueryTrackerSetup component.Task = "query-tracker"
+	taskQueueAgentSetup   component.Task = "queue-agent"
+	taskLogQueues         component.Task = "log-queues"
+)
+
+type (
+	tasks = []component.Task
+	kinds = []component.Kind
+)
+
+// listTasks lists the cluster's set-up, in order. It follows the revisions that run, so a held change is not in it.
+func (p *pass) listTasks() []task {
+	return slices.Concat(p.masterTasks(), p.clusterTasks(), p.tabletTasks(), p.serviceTasks())
+}
+
+func (p *pass) job(build func() render.Job) func() error {
+	return func() error {
+		_, err := p.runJob(build())
+		return err
+	}
+}
+
+func (p *pass) call(act func(*ytadmin.Client, context.Context) error) func() error {
+	return func() error { return p.do(act) }
+}
+
+func (p *pass) masterTasks() []task {
+	// A token that was lost and made anew is made known in the same way as the first.
+	token, err := p.kube.Token(p.ctx, render.OperatorUser(p.Cluster))
+	if err != nil && p.failure == nil {
+		p.failure = err
+	}
+	list := []task{
+		{name: taskCells, key: once, needs: kinds{component.Master}, run: p.initCells},
+		{name: taskMastersRestart, key: once, after: tasks{taskCells}, run: p.restartMasters},
+		{name: component.TaskCluster, key: keyOf(token), after: tasks{taskMastersRestart}, needs: kinds{component.Master},
+			run: p.job(func() render.Job { return render.InitClusterJob(p.masterRevisions(), keyOf(token)) })},
+	}
+	if p.Inputs != nil && p.Spec.AdminCredentials != nil {
+		secret := p.Spec.AdminCredentials.Name
+		key := keyOf(p.Inputs.Digests[render.Reference{Kind: "Secret", Name: secret}.Key()])
+		list = append(list, task{name: taskAdmin, key: key, after: tasks{component.TaskCluster}, needs: kinds{component.Master},
+			run: p.job(func() render.Job { return render.AdminJob(p.masterRevisions(), secret, key) })})
+	}
+	return list
+}
+
+// initCells gives the cells their roles, which they take up only after a restart from a read-only snapshot.
+func (p *pass) initCells() error {
+	for _, g := range p.of(component.Master) {
+		if err := awaitReady(g, g.count()); err != nil {
+			return err
+		}
+	}
+	if _, err := p.runJob(render.InitCellsJob(p.masterRevisions(), "")); err != nil {
+		return err
+	}
+	for _, g := range p.of(component.Master) {
+		g.record.Stopped = true
+	}
+	return nil
+}
+
+func (p *pass) restartMasters() error {
+	for _, g := range p.of(component.Master) {
+		if err := p.awaitStopped(g); g.record.Stopped && err != nil {
+			return err
+		}
+	}
+	for _, g := range p.of(component.Master) {
+		g.record.Stopped = false
+	}
+	return nil
+}
+
+func (p *pass) clusterTasks() []task {
+	var users []revision.User
+	var userKeys, media, patches []string
+	var sized []render.Sized
+	for _, g := range p.groups {
+		if g.record == nil {
+			continue
+		}
+		setup := g.template().Setup
+		for _, user := range setup.Users {
+			token, err := p.kube.Token(p.ctx, user)
+			p.note(err)
+			users, userKeys = append(users, user), append(userKeys, fmt.Sprint(user.Name, user.Superuser, user.Directories, token))
+		}
+		media = append(media, setup.Media...)
+		sized = append(sized, render.Sized{Revision: g.applied, Replicas: g.count()})
+		if g.applied.Setup.CypressPatch != "" {
+			patches = append(patches, g.applied.Setup.CypressPatch)
+		}
+	}
+	slices.Sort(media)
+	media = slices.Compact(media)
+
+	api := kinds{component.HTTPProxy}
+	list := []task{{name: component.TaskMedia, key: keyOf(media...), after: tasks{component.TaskCluster}, run: func() error {
+		if len(media) == 0 {
+			return nil
+		}
+		return p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.EnsureMedia(ctx, media) })
+	}}}
+	if p.desired != nil {
+		key := keyOf(slices.Concat(patches, p.addresses(component.YQLAgent), []string{p.desired.CypressPatch})...)
+		list = append(list, task{name: taskCypressPatch, key: key, after: tasks{component.TaskCluster}, needs: api,
+			run: func() error { return p.applyPatch(sized) }})
+	}
+	return append(list, task{name: component.TaskUsers, key: keyOf(userKeys...), after: tasks{component.TaskCluster}, needs: api,
+		run: func() error { return p.ensureUsers(users) }})
+}
+
+func (p *pass) applyPatch(groups []render.Sized) error {
+	patch, record, err := render.CypressPatches(p.Cluster, groups, p.desired.CypressPatch)
+	if err == nil {
+		err = p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.ApplyPatch(ctx, patch) })
+	}
+	if errors.Is(err, ytadmin.ErrBadPatch) {
+		return await("%v", err).needsPerson(CauseBadPatch, "mend the Cypress patch in the configOverrides ConfigMap")
+	}
+	if err != nil {
+		return err
+	}
+	return p.kube.Keep(p.ctx, "cypress-patch", []client.Object{record})
+}
+
+func (p *pass) ensureUsers(users []revision.User) error {
+	for _, user := range users {
+		token, err := p.kube.Token(p.ctx, user)
+		if err == nil {
+			err = p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.EnsureUser(ctx, user, token) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addresses lists the instances of a component that has one group.
+func (p *pass) addresses(kind component.Kind) []string {
+	if g := p.only(kind); g != nil {
+		return g.applied.Instances.Addresses(g.count())
+	}
+	return nil
+}
+
+var tablets = kinds{component.HTTPProxy, component.TabletNode}
+
+func (p *pass) tabletTasks() []task {
+	if len(p.of(component.TabletNode)) == 0 {
+		return nil
+	}
+	list := []task{{name: taskBundles, key: once, after: tasks{component.TaskMedia}, needs: tablets, run: p.createBundles}}
+
+	var logs []revision.DeliveredLog
+	for _, g := range p.groups {
+		if g.record != nil {
+			logs = append(logs, g.template().Setup.Logs...)
+		}
+	}
+	if len(logs) > 0 {
+		list = append(list, task{name: taskLogQueues, key: keyOf(fmt.Sprint(logs)), after: tasks{taskBundles, component.TaskUsers}, needs: tablets,
+			run: p.inTables(p.call(func(yt *ytadmin.Client, ctx context.Context) error { return yt.EnsureLogQueues(ctx, logs) }))})
+	}
+	if g := p.only(component.Scheduler); g != nil {
+		list = append(list, p.migration(component.TaskOperationsArchive, g, component.Scheduler))
+	}
+	if g := p.only(component.QueryTracker); g != nil {
+		addresses := p.addresses(component.QueryTracker)
+		state := p.migration(component.TaskQueryTrackerState, g)
+		state.after = append(state.after, taskQueryTrackerSetup)
+		list = append(list,
+			task{name: taskQueryTrackerSetup, key: keyOf(addresses...), after: tasks{component.TaskUsers}, needs: tablets,
+				run: p.call(func(yt *ytadmin.Client, ctx context.Context) error {
+					return yt.EnsureQueryTracker(ctx, p.Cluster.Name, addresses)
+				})},
+			state)
+	}
+	if g := p.only(component.QueueAgent); g != nil {
+		addresses := p.addresses(component.QueueAgent)
+		list = append(list,
+			p.migration(component.TaskQueueAgentState, g),
+			task{name: taskQueueAgentSetup, key: keyOf(addresses...), after: tasks{component.TaskQueueAgentState}, needs: tablets,
+				run: p.call(func(yt *ytadmin.Client, ctx context.Context) error {
+					return yt.EnsureQueueAgent(ctx, p.Cluster.Name, addresses)
+				})})
+	}
+	return list
+}
+
+func (p *pass) createBundles() error {
+	if p.Spec == nil {
+		return await("a valid spec")
+	}
+	var dataNodes int32
+	for _, g := range p.of(component.DataNode) {
+		dataNodes += g.count()
+	}
+	return p.do(func(yt *ytadmin.Client, ctx context.Context) error {
+		return yt.EnsureBundles(ctx, p.Spec.Bootstrap, dataNodes)
+	})
+}
+
+// migration runs a group's own applied image against its tables.
+func (p *pass) migration(name component.Task, g *group, alsoNeeds ...component.Kind) task {
+	return task{
+		name: name, key: g.applied.Image, after: tasks{taskBundles, component.TaskUsers}, needs: slices.Concat(tablets, alsoNeeds),
+		run: func() error {
+			job := render.MigrationJob(g.applied, p.only(component.HTTPProxy).applied.API.JobProxy, p.run(name))
+			run := p.job(func() render.Job { return job })
+			if _, started := p.jobs[job.Job.Name]; started {
+				return run()
+			}
+			return p.inTables(run)()
+		},
+	}
+}
+
+// inTables holds work on dynamic tables back until there are cells to mount them in.
+func (p *pass) inTables(run func() error) func() error {
+	return func() error {
+		bundles, err := p.bundles()
+		for _, bundle := range bundles {
+			if (bundle.Name == "sys" || bundle.Name == "default") && bundle.Health != ytadmin.HealthGood {
+				return poll("the tablet cell bundle %q to be good", bundle.Name)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return run()
+	}
+}
+
+func (p *pass) serviceTasks() (list []task) {
+	if g := p.only(component.YQLAgent); g != nil {
+		addresses := p.addresses(component.YQLAgent)
+		// With DQ the agent has a second user, who runs its operations.
+		dq := slices.ContainsFunc(g.applied.Setup.Users, func(user revision.User) bool { return strings.HasSuffix(user.Name, "_exec") })
+		list = append(list, task{
+			name: component.TaskYQLEnvironment, key: keyOf(g.applied.Image, fmt.Sprint(addresses, dq)),
+			after: tasks{component.TaskUsers}, needs: kinds{component.HTTPProxy},
+			run: func() error {
+				if err := p.ensureUsers(g.applied.Setup.Users); err != nil {
+					return err
+				}
+				return p.do(func(yt *ytadmin.Client, ctx context.Context) error {
+					return yt.EnsureYQLAgent(ctx, p.Cluster.Name, addresses, dq)
+				})
+			},
+		})
+	}
+	if g := p.only(component.Strawberry); g != nil {
+		list = append(list, task{
+			name: component.TaskStrawberryCluster, key: once, after: tasks{component.TaskUsers},
+			needs: kinds{component.HTTPProxy, component.Scheduler, component.DataNode},
+			run: func() error {
+				if _, err := p.runJob(render.StrawberryJob(g.applied, "")); err != nil {
+					return err
+				}
+				url := "http://" + p.Cluster.ServiceHost(p.Cluster.Service(g.id)) + ":80"
+				return p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.EnsureStrawberry(ctx, url) })
+			},
+		})
+	}
+	return list
+}

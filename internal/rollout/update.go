@@ -1,0 +1,244 @@
+package rollout
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/ledger"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+)
+
+// States of an update that are no step of a wave.
+const (
+	// StateImpossible is shown while a gate keeps a wave from beginning.
+	StateImpossible = "ImpossibleToStart"
+	StatePreflight  = "WaitingForPreflightChecks"
+	StatePayingBack = "WaitingForDebtsPaid"
+)
+
+// errCalledOff ends a wave that has not yet stopped a pod. What it owes is then paid.
+var errCalledOff = errors.New("the wave is called off")
+
+var steps = map[plan.StepName]func(*pass, plan.Step) error{
+	plan.UpdateObjects:       (*pass).updateObjects,
+	plan.ReplacePods:         (*pass).replacePods,
+	plan.PossibilityCheck:    (*pass).checkPossibility,
+	plan.EnableRealLocations: (*pass).enableRealLocations,
+	plan.AwaitRealLocations:  (*pass).awaitRealLocations,
+	plan.EnableSafeMode:      (*pass).enableSafeMode,
+	plan.SaveCells:           (*pass).saveCells,
+	plan.RemoveCells:         (*pass).removeCells,
+	plan.AwaitCellsRemoved:   (*pass).awaitCellsRemoved,
+	plan.BuildSnapshots:      (*pass).buildSnapshots,
+	plan.StopPods:            (*pass).stopPods,
+	plan.StartPods:           (*pass).startPods,
+	plan.ExitReadOnly:        func(p *pass, _ plan.Step) error { return p.leaveReadOnly() },
+	plan.DisableSafeMode:     func(p *pass, _ plan.Step) error { return p.leaveSafeMode() },
+	plan.RestoreCells:        (*pass).recoverCells,
+}
+
+func init() {
+	for _, migration := range plan.Migrations {
+		steps[migration.Prepare] = func(p *pass, _ plan.Step) error { return p.callFor(migration.Task) }
+		steps[migration.Run] = func(p *pass, _ plan.Step) error { return p.migrate(migration.Task) }
+	}
+}
+
+// update runs waves until one has to wait. Between waves is a safe point: debts are paid, and the plan is made afresh.
+func (p *pass) update() {
+	if !p.initialised() {
+		return
+	}
+	p.progress.Wait = asWait(p.runWaves())
+	p.progress.describe(p)
+	if p.tentative {
+		p.dropWave()
+	}
+	if update := p.book.Update; update != nil && update.Wave == nil && !p.owes() && len(p.plan.Waves) == 0 {
+		p.endUpdate()
+	}
+	p.mend()
+}
+
+func (p *pass) runWaves() error {
+	learning := p.learnReigns()
+	p.reconsider()
+	for p.failure == nil {
+		if p.wave() == nil {
+			if err := p.startWave(learning); err != nil || p.wave() == nil {
+				return err
+			}
+		}
+		switch err := p.runSteps(); {
+		case errors.Is(err, errCalledOff):
+			p.warn("WaveCalledOff", "%s: %v", names(p.wave().Groups()), err)
+			p.dropWave()
+			p.progress.Step = StatePayingBack
+			return telling(p.payDebts(), poll("the health gates"))
+		case err != nil:
+			return err
+		}
+		p.tell("WaveFinished", "Updated %s", names(p.wave().Groups()))
+		p.book.Update.Done = append(p.book.Update.Done, *p.wave())
+		p.dropWave()
+		p.decide()
+	}
+	return nil
+}
+
+func (p *pass) wave() *plan.Wave {
+	if p.book.Update == nil {
+		return nil
+	}
+	return p.book.Update.Wave
+}
+
+func (p *pass) startWave(learning error) error {
+	p.progress.Step = StatePayingBack
+	if err := p.payDebts(); err != nil {
+		return err
+	}
+	p.progress.Step = StatePreflight
+	if err := telling(learning, p.preflight()); err != nil || len(p.plan.Waves) == 0 {
+		return err
+	}
+	wave := p.plan.Waves[0]
+	for _, member := range wave.Members {
+		if err := p.store(p.byID[member.Group].desired); err != nil {
+			return err
+		}
+	}
+	if p.book.Update == nil {
+		p.book.Update = &ledger.Update{Started: p.now().UTC()}
+	}
+	p.book.Update.Wave, p.tentative = &wave, true
+	return nil
+}
+
+func (p *pass) runSteps() error {
+	for update := p.book.Update; update.Step < len(update.Wave.Steps); update.Step++ {
+		step := update.Wave.Steps[update.Step]
+		p.progress.Step = string(step.Name)
+		run, known := steps[step.Name]
+		if !known {
+			return await("the step %s, which this version does not have", step.Name).
+				needsPerson(CauseRefused, "finish the update with the operator version that began it")
+		}
+		if err := run(p, step); err != nil {
+			return err
+		}
+		p.stepsDone = append(p.stepsDone, step.Name)
+	}
+	return nil
+}
+
+// dropWave goes back to a safe point. Members that are not finished get their applied template again.
+func (p *pass) dropWave() {
+	update := p.book.Update
+	if !p.tentative {
+		for _, member := range p.unfinished() {
+			p.byID[member.Group].writeBack()
+		}
+	}
+	*update = ledger.Update{Started: update.Started, Done: update.Done}
+	if p.tentative && len(update.Done) == 0 {
+		p.book.Update = nil
+	}
+	p.tentative = false
+}
+
+func (p *pass) endUpdate() {
+	var updated []component.ID
+	for _, wave := range p.book.Update.Done {
+		updated = append(updated, wave.Groups()...)
+	}
+	if len(updated) == 0 {
+		p.tell("UpdateCanceled", "The update has stopped, and all that it owed is paid")
+	} else {
+		p.tell("UpdateFinished", "Updated %s", names(updated))
+	}
+	p.book.Update = nil
+}
+
+// unfinished lists the wave's members that do not yet run their target.
+func (p *pass) unfinished() []*plan.Member {
+	var members []*plan.Member
+	for i := range p.wave().Members {
+		member := &p.wave().Members[i]
+		if p.byID[member.Group] != nil && !slices.Contains(p.book.Update.Finished, member.Group) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// inFlight returns the group's part in the wave, unless it has none or has finished.
+func (p *pass) inFlight(g *group) *plan.Member {
+	if p.wave() == nil || slices.Contains(p.book.Update.Finished, g.id) {
+		return nil
+	}
+	return p.wave().Member(g.id)
+}
+
+// committedTo is true while a Bulk wave has stopped the group and has yet to bring it back.
+func (p *pass) committedTo(g *group) bool { return p.inFlight(g) != nil && p.book.Update.Committed }
+
+func (p *pass) target(member *plan.Member) (*revision.Revision, error) {
+	return p.stored(p.byID[member.Group], member.Target)
+}
+
+// finish makes a member's target its applied revision.
+func (p *pass) finish(member *plan.Member, target *revision.Revision) {
+	p.byID[member.Group].apply(target, member.Inputs)
+	p.book.Update.Finished = append(p.book.Update.Finished, member.Group)
+	p.tentative = false
+}
+
+// eachMember runs a step for the members side by side, and finishes those for which it is done.
+func (p *pass) eachMember(members []*plan.Member, step func(*group, *plan.Member, *revision.Revision) error) (waiting error) {
+	for _, member := range members {
+		target, err := p.target(member)
+		if err == nil {
+			err = step(p.byID[member.Group], member, target)
+		}
+		if err == nil {
+			p.finish(member, target)
+		}
+		waiting = telling(waiting, err)
+	}
+	return waiting
+}
+
+// updateObjects is the step of groups with no pod to replace. Some may have been replaced already, by a wave
+// that was dropped, and those must be back.
+func (p *pass) updateObjects(plan.Step) error {
+	return p.eachMember(p.unfinished(), func(g *group, _ *plan.Member, target *revision.Revision) error {
+		if g.applied.PodHash == target.PodHash {
+			return nil
+		}
+		p.begin(g, target)
+		return p.awaitBack(g, target)
+	})
+}
+
+// begin writes a member's template. The wave is then frozen.
+func (p *pass) begin(g *group, target *revision.Revision) {
+	g.write(target)
+	p.tentative = false
+}
+
+// names joins groups for a message, and cuts a long list.
+func names(ids []component.ID) string {
+	const most = 12
+	texts := make([]string, 0, most+1)
+	for _, id := range ids[:min(len(ids), most)] {
+		texts = append(texts, id.String())
+	}
+	if len(ids) > most {
+		texts = append(texts, "and more")
+	}
+	return strings.Join(texts, ", ")
+}

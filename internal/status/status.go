@@ -1,0 +1,291 @@
+// Package status turns the outcome of a pass into the resource's status. It is pure, and gives equal results
+// while nothing happens, so that a cluster at rest gets no write.
+package status
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/rollout"
+)
+
+// Outcome is all that a pass has to say.
+type Outcome struct {
+	// Report is nil if the pass did not run, and Problem then says why.
+	Report   *rollout.Report
+	Problem  *Problem
+	Warnings []string
+}
+
+// Problem is something that keeps every update from starting.
+type Problem struct {
+	Reason, Message string
+	// RetryAfter is set if no watch will tell when the problem is gone.
+	RetryAfter time.Duration
+}
+
+// The reasons of a Problem.
+const (
+	InvalidSpec    = "InvalidSpec"
+	InvalidInput   = "InvalidInput"
+	NamespaceTaken = "NamespaceTaken"
+	RecordsFail    = "RecordsUnavailable"
+	Unmanaged      = "Unmanaged"
+)
+
+// InputProblem is a Secret, ConfigMap or override that is missing, unreadable or invalid.
+func InputProblem(err error) *Problem {
+	return &Problem{Reason: InvalidInput, Message: err.Error(), RetryAfter: 10 * time.Second}
+}
+
+// RecordsProblem is a ledger or stored revision that cannot be read or written.
+func RecordsProblem(err error) *Problem {
+	retry := time.Second
+	if errors.Is(err, rollout.ErrLostRevision) {
+		retry = time.Minute
+	}
+	return &Problem{Reason: RecordsFail, Message: err.Error(), RetryAfter: retry}
+}
+
+// view is a status in the making.
+type view struct {
+	Outcome
+	resource *ytv1.Ytsaurus
+	before   *ytv1.YtsaurusStatus
+	after    ytv1.YtsaurusStatus
+	now      metav1.Time
+	held     []rollout.GroupReport
+	// wait is what matters most among all that the pass waits for.
+	wait *rollout.Wait
+}
+
+// Of returns the status after a pass.
+func Of(resource *ytv1.Ytsaurus, before *ytv1.YtsaurusStatus, outcome Outcome, now time.Time) ytv1.YtsaurusStatus {
+	v := &view{Outcome: outcome, resource: resource, before: before, now: metav1.NewTime(now.Truncate(time.Second))}
+	if v.Report == nil {
+		return v.standingStill()
+	}
+	if v.Problem == nil && v.Report.InputErr != nil {
+		v.Problem = InputProblem(v.Report.InputErr)
+	}
+	for _, group := range v.Report.Groups {
+		if group.Verdict.Action == plan.Hold && group.InFlight == nil {
+			v.held = append(v.held, group)
+		}
+	}
+	v.wait = mostTelling(v.Report)
+
+	v.after = ytv1.YtsaurusStatus{ObservedGeneration: resource.Generation, Groups: v.groups(), Warnings: v.warnings()}
+	v.after.UpdateStatus = v.update()
+	v.after.UpdateStatus.WaitingSince = v.waitingSince()
+	v.after.State = v.state()
+	v.conditions()
+	return v.after
+}
+
+// standingStill keeps the last picture, which may be the upstream operator's, and says why it is not renewed.
+func (v *view) standingStill() ytv1.YtsaurusStatus {
+	v.after = *v.before.DeepCopy()
+	v.after.ObservedGeneration = v.resource.Generation
+	if v.after.State == "" {
+		v.after.State = ytv1.StateCreated
+	}
+	v.set(ytv1.ConditionReady, metav1.ConditionUnknown, v.Problem.Reason, v.Problem.Message)
+	v.set(ytv1.ConditionUpToDate, metav1.ConditionUnknown, v.Problem.Reason, "")
+	v.set(ytv1.ConditionReconciling, metav1.ConditionFalse, v.Problem.Reason, "")
+	v.set(ytv1.ConditionStalled, truth(v.Problem.Reason != Unmanaged), v.Problem.Reason, v.Problem.Message)
+	return v.after
+}
+
+func mostTelling(report *rollout.Report) *rollout.Wait {
+	if report.Progress.Wait != nil {
+		return report.Progress.Wait
+	}
+	for _, tells := range []func(*rollout.Wait) bool{
+		func(w *rollout.Wait) bool { return w.NeedsPerson },
+		func(w *rollout.Wait) bool { return w.Cause != rollout.CauseSlow && w.Cause != rollout.CauseNoAnswer },
+		func(*rollout.Wait) bool { return true },
+	} {
+		if at := slices.IndexFunc(report.Waits, tells); at >= 0 {
+			return report.Waits[at]
+		}
+	}
+	return nil
+}
+
+func (v *view) warnings() []string {
+	warnings := slices.Concat(v.Warnings, v.Report.Warnings)
+	for _, unmatched := range v.Report.Selection.Unmatched {
+		warnings = append(warnings, unmatched.String())
+	}
+	if v.Report.Selection.Deprecated {
+		warnings = append(warnings, fmt.Sprintf("spec.%s is deprecated: use spec.updateSelectors", v.Report.Selection.Source))
+	}
+	var distinct []string
+	for _, warning := range warnings {
+		if !slices.Contains(distinct, warning) {
+			distinct = append(distinct, warning)
+		}
+	}
+	return cut(distinct, 50)
+}
+
+func (v *view) updating() bool {
+	progress := v.Report.Progress
+	return progress.Begun || (progress.Step != "" && progress.Step != rollout.StateImpossible)
+}
+
+// busy is true while set-up, scaling or repair has work that waiting may end.
+func (v *view) busy() bool {
+	return v.Report.Progress.SettingUp || slices.ContainsFunc(v.Report.Waits, func(w *rollout.Wait) bool {
+		return !w.NeedsPerson && w.Cause != rollout.CauseStillListed
+	})
+}
+
+func (v *view) state() ytv1.ClusterState {
+	created := slices.ContainsFunc(v.Report.Groups, func(g rollout.GroupReport) bool { return g.Image != "" })
+	firstStart := v.before.State == ytv1.StateInitializing || v.before.State == ytv1.StatePreparing
+	switch {
+	case !created:
+		return ytv1.StateCreated
+	case !v.Report.Initialised:
+		return ytv1.StateInitializing
+	case v.updating():
+		return ytv1.StateUpdating
+	case v.Report.Progress.Step == rollout.StateImpossible:
+		return ytv1.StateUpdateBlocked
+	case v.busy() && firstStart:
+		return ytv1.StatePreparing
+	case v.busy():
+		return ytv1.StateReconfiguration
+	case len(v.held) > 0 || v.Problem != nil || v.wait != nil:
+		return ytv1.StateUpdateBlocked
+	case v.resource.Spec.ClusterMaintenance != nil:
+		return ytv1.StateMaintenance
+	}
+	return ytv1.StateRunning
+}
+
+// waitingSince moves on whenever the step does, or a pod gets further. The text alone may change without progress.
+func (v *view) waitingSince() *metav1.Time {
+	if v.wait == nil {
+		return nil
+	}
+	type mark struct {
+		generation       int64
+		step             string
+		wavesDone        int
+		updated, lacking int32
+	}
+	markOf := func(status *ytv1.YtsaurusStatus) mark {
+		m := mark{generation: status.ObservedGeneration, step: status.UpdateStatus.State}
+		for _, wave := range status.UpdateStatus.Waves {
+			if wave.Progress == ytv1.ProgressDone {
+				m.wavesDone++
+			}
+		}
+		for _, group := range status.Groups {
+			m.updated, m.lacking = m.updated+group.Updated, m.lacking+max(0, group.Ready-group.Replicas)
+		}
+		return m
+	}
+	if since := v.before.UpdateStatus.WaitingSince; since != nil && markOf(v.before) == markOf(&v.after) {
+		return since
+	}
+	return &v.now
+}
+
+// stall says what a person must do, if anything.
+func (v *view) stall() (reason, message string) {
+	if v.Problem != nil {
+		return v.Problem.Reason, v.Problem.Message
+	}
+	wait := v.wait
+	if at := slices.IndexFunc(v.Report.Waits, func(w *rollout.Wait) bool { return w.NeedsPerson }); at >= 0 {
+		wait = v.Report.Waits[at]
+	}
+	if wait == nil {
+		return "", ""
+	}
+	overdue := v.now.Sub(v.after.UpdateStatus.WaitingSince.Time) > v.resource.Spec.UpdatePolicy.Deadline()
+	if !wait.NeedsPerson && !overdue {
+		return "", ""
+	}
+	return string(wait.Cause), withRemedy(wait.Error(), wait.Remedy)
+}
+
+func withRemedy(text, remedy string) string {
+	if remedy == "" {
+		return text
+	}
+	return text + ". Way out: " + remedy
+}
+
+func (v *view) conditions() {
+	state := string(v.after.State)
+	stalledReason, stalledMessage := v.stall()
+	working := v.updating() || v.busy() || !v.Report.Initialised || v.Report.Progress.Wait != nil
+
+	switch {
+	case stalledReason != "":
+		v.set(ytv1.ConditionReady, metav1.ConditionFalse, stalledReason, stalledMessage)
+	default:
+		v.set(ytv1.ConditionReady, truth(!working), state, "")
+	}
+
+	switch {
+	case v.Problem != nil:
+		v.set(ytv1.ConditionUpToDate, metav1.ConditionUnknown, v.Problem.Reason, "")
+	case len(v.held) > 0:
+		v.set(ytv1.ConditionUpToDate, metav1.ConditionFalse, v.held[0].Verdict.Hold.Cause, heldMessage(v.held))
+	default:
+		v.set(ytv1.ConditionUpToDate, truth(v.Report.Progress.Step == "" && v.Report.Initialised), state, "")
+	}
+
+	v.set(ytv1.ConditionReconciling, truth(working && stalledReason == ""), state, "")
+	if stalledReason == "" {
+		v.set(ytv1.ConditionStalled, metav1.ConditionFalse, "NotStalled", "")
+	} else {
+		v.set(ytv1.ConditionStalled, metav1.ConditionTrue, stalledReason, stalledMessage)
+	}
+}
+
+// maxMessage is well within what a condition and an Event may hold.
+const maxMessage = 2000
+
+func (v *view) set(kind string, status metav1.ConditionStatus, reason, message string) {
+	since := v.now
+	if old := meta.FindStatusCondition(v.before.Conditions, kind); old != nil && old.Status == status {
+		since = old.LastTransitionTime
+	}
+	if len(message) > maxMessage {
+		message = strings.ToValidUTF8(message[:maxMessage], "") + "..."
+	}
+	meta.SetStatusCondition(&v.after.Conditions, metav1.Condition{
+		Type: kind, Status: status, Reason: reason, Message: message,
+		ObservedGeneration: v.resource.Generation, LastTransitionTime: since,
+	})
+}
+
+func truth(value bool) metav1.ConditionStatus {
+	if value {
+		return metav1.ConditionTrue
+	}
+	return metav1.ConditionFalse
+}
+
+// cut keeps the first items of a long list, and says how many more there are.
+func cut(items []string, most int) []string {
+	if len(items) <= most {
+		return items
+	}
+	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
+}
