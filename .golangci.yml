@@ -7,6 +7,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -14,6 +15,50 @@ linters:
     - revive
     - unconvert
   settings:
+    depguard:
+      rules:
+        pure:
+          list-mode: lax
+          files:
+            - '**/internal/component/*.go'
+            - '**/internal/configtree/*.go'
+            - '**/internal/cypress/*.go'
+            - '**/internal/ytconfig/*.go'
+            - '**/internal/revision/*.go'
+            - '**/internal/render/*.go'
+            - '**/internal/change/*.go'
+            - '**/internal/selector/*.go'
+            - '**/internal/validate/*.go'
+            - '**/internal/release/*.go'
+            - '**/internal/plan/*.go'
+            - '!$test'
+          deny:
+            - {pkg: os, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: time, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: math/rand, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: crypto/rand, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: net/http, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: k8s.io/client-go, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages do no I/O and have no clock or randomness}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/live, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/ledger, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/kube, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/ytadmin, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/rollout, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/status, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/controller, desc: imports run one way}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/cli, desc: imports run one way}
+        rollout:
+          list-mode: lax
+          files: ['**/internal/rollout/*.go', '**/internal/status/*.go', '!$test']
+          deny:
+            - {pkg: github.com/sauropod-operator/sauropod/internal/kube, desc: the runner knows Kubernetes only through its Kube interface}
+            - {pkg: github.com/sauropod-operator/sauropod/internal/controller, desc: imports run one way}
+        no-sandbox:
+          list-mode: lax
+          files: ['**/internal/**', '!**/internal/sandbox/**', '!**/internal/demo/**', '!**/internal/cli/demo.go', '!$test']
+          deny:
+            - {pkg: github.com/sauropod-operator/sauropod/internal/sandbox, desc: the operator never imports the sandbox}
     nolintlint:
       require-explanation: true
       require-specific: true

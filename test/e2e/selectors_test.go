@@ -185,7 +185,7 @@ func TestAMistypedNameIsReported(t *testing.T) {
 	if warnings := strings.Join(status.Warnings, "\n"); !h.HasAll(warnings, "spec.updateSelectors[1].name", "tset", "test") {
 		t.Errorf("the warnings do not name the field and the valid names:\n%s", warnings)
 	}
-	c.ExpectHeld(status, "RpcProxy/default", "tset")
+	c.ExpectHeld(status, "RpcProxy/default", "spec.updateSelectors[1]", "stops all updates")
 	c.Poke()
 	c.ExpectRestarted()
 }

@@ -123,8 +123,8 @@ func (c *Cluster) explain() {
 				groups = append(groups, group)
 			}
 		}
-		resource.Status.Groups, resource.Status.UpdateStatus.Waves = groups, nil
+		resource.Status.Groups, resource.Status.UpdateStatus.Waves = groups[:min(len(groups), 3)], nil
 		text, _ := yaml.Marshal(resource.Status)
-		c.T.Logf("status, without the groups that are well:\n%s", text)
+		c.T.Logf("status, with a few of the groups that are not well:\n%s", text)
 	}
 }
