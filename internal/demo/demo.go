@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
@@ -42,7 +43,7 @@ func Run(ctx context.Context, options Options) error {
 	began, screen := time.Now(), options.Screen
 	screen.Heading("Sauropod demo")
 	screen.Say("The operator and the Kubernetes control plane are real. The node and YTsaurus are simulated: " +
-		"no container runs, and all times are the simulator's.")
+		"no container runs, and their delays are made up.")
 
 	screen.Heading("Starting the sandbox")
 	world, err := startWorld(ctx, resource, options.Delays, screen)
@@ -53,6 +54,9 @@ func Run(ctx context.Context, options Options) error {
 	err = screen.failure(ctx, d.play(file))
 	if err == nil {
 		screen.Heading("Finished in " + seconds(time.Since(began)))
+		if groups := d.resource.Status.UpdateStatus.BlockedComponentsSummary; groups != "" {
+			screen.Say("Still held, for the reasons above: " + strings.ReplaceAll(groups, ",", ", ") + ".")
+		}
 		screen.Say("The simulator saw no unsafe act, and nothing is left to undo. " +
 			"YTsaurus was simulated, so this shows the operator's order of work, not how real servers behave.")
 	}

@@ -38,7 +38,7 @@ func (d *demo) settle() error {
 			if rests, err := resting(&resource.Status); err != nil {
 				return err
 			} else if rests {
-				d.screen.Field("State", fmt.Sprintf("%s after %s, with %s", resource.Status.State, seconds(time.Since(began)), now.pods))
+				d.screen.Field("State", fmt.Sprintf("%s after %.1fs, with %s", resource.Status.State, time.Since(began).Seconds(), now.pods))
 				return nil
 			}
 			d.screen.Progress(time.Since(began), now.activity, now.pods)

@@ -48,13 +48,13 @@ func TestReports(t *testing.T) {
 func TestHeldGroupsShareTheirReason(t *testing.T) {
 	got := held([]ytv1.GroupStatus{
 		{Component: "Master", Name: "default", State: ytv1.GroupHeld, Reason: "emptyDir"},
-		{Component: "ExecNode", Name: "a", State: ytv1.GroupHeld, Reason: "not allowed", Remedy: "allow it", Differences: []string{"image"}},
-		{Component: "ExecNode", Name: "b", State: ytv1.GroupHeld, Reason: "not allowed"},
+		{Component: "ExecNode", Name: "a", State: ytv1.GroupHeld, Reason: "nothing selects ExecNode/a", Remedy: "allow it", Differences: []string{"image"}},
+		{Component: "ExecNode", Name: "b", State: ytv1.GroupHeld, Reason: "nothing selects ExecNode/b"},
 		{Component: "ExecNode", Name: "c", State: ytv1.GroupUpToDate},
 	})
 	want := []field{
 		{"Held", "Master"}, {"  Why", "emptyDir"},
-		{"Held", "ExecNode/a, ExecNode/b"}, {"  Why", "not allowed"}, {"  Differs", "ExecNode/a: image"}, {"  Way out", "ExecNode/a: allow it"},
+		{"Held", "ExecNode/a, ExecNode/b"}, {"  Why", "nothing selects these groups"}, {"  Differs", "ExecNode/a: image"}, {"  Way out", "ExecNode/a: allow it"},
 	}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(field{})); diff != "" {
 		t.Error(diff)

@@ -54,10 +54,14 @@ func held(groups []ytv1.GroupStatus) []field {
 		if group.State != ytv1.GroupHeld {
 			continue
 		}
+		id := group.Component + "/" + group.Name
+		if reason, named := strings.CutSuffix(group.Reason, " "+id); named {
+			group.Reason = reason + " these groups"
+		}
 		if names[group.Reason] == nil {
 			firsts = append(firsts, group)
 		}
-		names[group.Reason] = append(names[group.Reason], strings.TrimSuffix(group.Component+"/"+group.Name, "/"+component.DefaultName))
+		names[group.Reason] = append(names[group.Reason], strings.TrimSuffix(id, "/"+component.DefaultName))
 	}
 	var fields []field
 	for _, first := range firsts {
