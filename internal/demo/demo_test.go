@@ -21,7 +21,7 @@ func TestDemo(t *testing.T) {
 	}
 	rest := out.String()
 	for _, want := range []string{
-		"YTsaurus are simulated", "1/4", "Running after",
+		"are simulated", "1/4", "Running after",
 		"2/4", "stable-25.1.0 -> stable-25.2.0", "UpdateBlocked after", "all 24 pods kept their UIDs", "Way out",
 		"3/4", "UpdateBlocked after", "3 of 24 pods, by UID: hp-0, hp-1, qt-0\n",
 		"4/4", "Running after", "ms-0", "writes for", "no unsafe act", "files are removed",
