@@ -9,6 +9,22 @@ import (
 
 // UpdatePolicy steers the updates that the selectors allow.
 type UpdatePolicy struct {
+	// Stops updates at the next safe point, with all debts paid. Status, scaling and repair go on.
+	// +optional
+	Paused bool `json:"paused,omitempty"`
+
+	// Times at which disruption may start. The pod or Bulk wave in flight finishes when a window closes.
+	// With none, it may start at any time.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Windows []Window `json:"windows,omitempty"`
+
+	// With Manual, a plan runs only once the annotation sauropod.dev/approved has its digest.
+	// Automatic when left out.
+	// +optional
+	Approval Approval `json:"approval,omitempty"`
+
 	// Gates not to ask. Each guards against downtime or loss, so skip one only for the update that needs it.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=32
@@ -29,6 +45,43 @@ type UpdatePolicy struct {
 	// +optional
 	JobDrainTimeout *metav1.Duration `json:"jobDrainTimeout,omitempty"`
 }
+
+// Approval says whether a plan needs a person's consent.
+// +kubebuilder:validation:Enum=Automatic;Manual
+type Approval string
+
+// The kinds of approval.
+const (
+	ApprovalAutomatic Approval = "Automatic"
+	ApprovalManual    Approval = "Manual"
+)
+
+// Window is a time, each week or each day, in which disruption may start.
+type Window struct {
+	// The days on which it opens. Every day when left out.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=7
+	// +optional
+	Days []Weekday `json:"days,omitempty"`
+
+	// The time of day at which it opens, such as "02:30".
+	// +kubebuilder:validation:Pattern=`^([01]?[0-9]|2[0-3]):[0-5][0-9]$`
+	Start string `json:"start"`
+
+	// How long it stays open, from 1m to 168h. It may run past midnight.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h)){1,4}$`
+	Duration metav1.Duration `json:"duration"`
+
+	// An IANA time zone, such as Europe/Berlin. UTC when left out.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+}
+
+// Weekday is a day of the week.
+// +kubebuilder:validation:Enum=Monday;Tuesday;Wednesday;Thursday;Friday;Saturday;Sunday
+type Weekday string
 
 // Gate is a named check that is asked before a disruption.
 // +kubebuilder:validation:Enum=MastersNotNewer;WithinOneMajor;NoSkippedMajor;NoMasterDowngrade;NoLowerReign;DurableData;ImageStarts;MasterQuorum;NoLostVitalChunks;NoQuorumMissingChunks;BundlesHealthy;ChunksReplicated;OneDataNodeAtATime;NoSchedulerAlerts;InstanceRegistered

@@ -76,6 +76,14 @@ type UpdateStatus struct {
 	// +optional
 	WaitingSince *metav1.Time `json:"waitingSince,omitempty"`
 
+	// Names the plan, for approval. It stays the same until the spec is edited.
+	// +optional
+	PlanDigest string `json:"planDigest,omitempty"`
+
+	// When the next window opens, while the update waits for one.
+	// +optional
+	NextWindow *metav1.Time `json:"nextWindow,omitempty"`
+
 	// The waves of the update, finished ones included.
 	// +listType=atomic
 	// +optional
@@ -199,6 +207,10 @@ type GroupStatus struct {
 	// What would let a held group go on.
 	// +optional
 	Remedy string `json:"remedy,omitempty"`
+
+	// Names differences that the spec did not ask for, for approval.
+	// +optional
+	ChangeDigest string `json:"changeDigest,omitempty"`
 }
 
 // TabletCellBundleStatus is the saved number of a bundle's cells.

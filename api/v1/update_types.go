@@ -73,8 +73,19 @@ type UpdateSelector struct {
 	// +optional
 	Concurrency *int32 `json:"concurrency,omitempty"`
 
-	// False skips the component's own health checks before each pod: registered instances, scheduler alerts and
-	// the lesser chunk counters. Quorum, lost chunks, bundle health, versions and drains are always checked.
+	// Updates only this many pods of each selected group, then holds it. The others stay on their revision, also
+	// when they are evicted.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Canary *int32 `json:"canary,omitempty"`
+
+	// Lets through a change that the claims cannot follow: a smaller size, another class, or growth in a class
+	// that cannot grow. Each node in turn is emptied, and the claims that differ are DELETED and made anew.
+	// It needs component, and is never allowed for masters.
+	// +optional
+	RecreateVolumes bool `json:"recreateVolumes,omitempty"`
+
+	// False skips the gates ChunksReplicated and NoSchedulerAlerts. All other gates, and drains, stay.
 	// +optional
 	RunPreChecks *bool `json:"runPreChecks,omitempty"`
 }

@@ -14,6 +14,8 @@ import (
 // +kubebuilder:printcolumn:name=UpdateState,type=string,JSONPath=`.status.updateStatus.state`
 // +kubebuilder:printcolumn:name=UpdatingComponents,type=string,JSONPath=`.status.updateStatus.updatingComponentsSummary`
 // +kubebuilder:printcolumn:name=BlockedComponents,type=string,JSONPath=`.status.updateStatus.blockedComponentsSummary`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=WaitingFor,type=string,JSONPath=`.status.updateStatus.waitingFor`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 type Ytsaurus struct {
 	metav1.TypeMeta   `json:",inline"`

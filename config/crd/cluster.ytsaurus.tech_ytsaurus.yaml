@@ -29,6 +29,12 @@ spec:
     - jsonPath: .status.updateStatus.blockedComponentsSummary
       name: BlockedComponents
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.updateStatus.waitingFor
+      name: WaitingFor
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -29386,12 +29392,23 @@ spec:
               updatePolicy:
                 description: Steers the updates that the selectors allow.
                 properties:
+                  approval:
+                    description: With Manual, a plan runs only once the annotation
+                      sauropod.dev/approved has its digest. Automatic when left out.
+                    enum:
+                    - Automatic
+                    - Manual
+                    type: string
                   jobDrainTimeout:
                     description: How long an exec node's jobs get to end before its
                       pod stops. Jobs that are lost then run again elsewhere. 5m when
                       left out.
                     pattern: ^([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h)){1,4}$
                     type: string
+                  paused:
+                    description: Stops updates at the next safe point, with all debts
+                      paid. Status, scaling and repair go on.
+                    type: boolean
                   progressDeadline:
                     description: How long an update may wait without progress before
                       it is reported as Stalled. It goes on waiting. 10m when left
@@ -29422,6 +29439,50 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: set
+                  windows:
+                    description: Times at which disruption may start. The pod or Bulk
+                      wave in flight finishes when a window closes. With none, it
+                      may start at any time.
+                    items:
+                      properties:
+                        days:
+                          description: The days on which it opens. Every day when
+                            left out.
+                          items:
+                            enum:
+                            - Monday
+                            - Tuesday
+                            - Wednesday
+                            - Thursday
+                            - Friday
+                            - Saturday
+                            - Sunday
+                            type: string
+                          maxItems: 7
+                          type: array
+                          x-kubernetes-list-type: set
+                        duration:
+                          description: How long it stays open, from 1m to 168h. It
+                            may run past midnight.
+                          pattern: ^([0-9]{1,5}(\.[0-9]+)?(ms|s|m|h)){1,4}$
+                          type: string
+                        start:
+                          description: The time of day at which it opens, such as
+                            "02:30".
+                          pattern: ^([01]?[0-9]|2[0-3]):[0-5][0-9]$
+                          type: string
+                        timeZone:
+                          description: An IANA time zone, such as Europe/Berlin. UTC
+                            when left out.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - duration
+                      - start
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               updateSelector:
                 description: 'Deprecated: use updateSelectors. Read only when both
@@ -29442,6 +29503,13 @@ spec:
                   does not matter. A group that no entry selects is not updated.'
                 items:
                   properties:
+                    canary:
+                      description: Updates only this many pods of each selected group,
+                        then holds it. The others stay on their revision, also when
+                        they are evicted.
+                      format: int32
+                      minimum: 1
+                      type: integer
                     component:
                       description: 'A component, singular or plural, in any letter
                         case: ExecNodes, httpProxy.'
@@ -29485,11 +29553,16 @@ spec:
                         the role of proxies, or the cell tag of secondary masters.'
                       maxLength: 63
                       type: string
+                    recreateVolumes:
+                      description: 'Lets through a change that the claims cannot follow:
+                        a smaller size, another class, or growth in a class that cannot
+                        grow. Each node in turn is emptied, and the claims that differ
+                        are DELETED and made anew. It needs component, and is never
+                        allowed for masters.'
+                      type: boolean
                     runPreChecks:
-                      description: 'False skips the component''s own health checks
-                        before each pod: registered instances, scheduler alerts and
-                        the lesser chunk counters. Quorum, lost chunks, bundle health,
-                        versions and drains are always checked.'
+                      description: False skips the gates ChunksReplicated and NoSchedulerAlerts.
+                        All other gates, and drains, stay.
                       type: boolean
                     strategy:
                       description: How pods are replaced. Auto, the default, takes
@@ -31230,6 +31303,10 @@ spec:
                 description: One entry for each group.
                 items:
                   properties:
+                    changeDigest:
+                      description: Names differences that the spec did not ask for,
+                        for approval.
+                      type: string
                     component:
                       description: 'The component: Master, DataNode, HttpProxy and
                         so on.'
@@ -31364,6 +31441,15 @@ spec:
                       - unregistered
                       type: object
                     type: array
+                  nextWindow:
+                    description: When the next window opens, while the update waits
+                      for one.
+                    format: date-time
+                    type: string
+                  planDigest:
+                    description: Names the plan, for approval. It stays the same until
+                      the spec is edited.
+                    type: string
                   state:
                     description: The step in progress, or ImpossibleToStart while
                       a gate refuses to let the update begin.

@@ -29,7 +29,9 @@ rules:
   resources:
   - persistentvolumeclaims
   verbs:
+  - delete
   - list
+  - patch
 - apiGroups:
   - ""
   resources:
@@ -93,3 +95,14 @@ rules:
   - create
   - get
   - update
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch

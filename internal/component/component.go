@@ -77,6 +77,8 @@ type Component struct {
 	Core bool
 	// Deployment is true for the components that do not run in a StatefulSet.
 	Deployment bool
+	// Proxy components are what clients connect to.
+	Proxy bool
 	// Listed components have their addresses in other components' configs.
 	Listed bool
 
@@ -100,19 +102,19 @@ var table = []Component{
 	{Kind: MasterCache, Plural: "MasterCaches", Core: true, Listed: true, Needs: TaskCluster,
 		Workload: "msc", Service: "master-caches", Stem: "yt-master-cache", Binary: "ytserver-master-cache",
 		RPCPort: 9018, MonitoringPort: 10018, CypressPath: "//sys/master_caches"},
-	{Kind: CypressProxy, Plural: "CypressProxies", Core: true, Listed: true, Needs: TaskCluster,
+	{Kind: CypressProxy, Plural: "CypressProxies", Core: true, Proxy: true, Listed: true, Needs: TaskCluster,
 		Workload: "cyp", Service: "cypress-proxies", Stem: "yt-cypress-proxy", Binary: "ytserver-cypress-proxy",
 		RPCPort: 9031, MonitoringPort: 10031},
-	{Kind: HTTPProxy, Plural: "HttpProxies", Core: true, Needs: TaskCluster,
+	{Kind: HTTPProxy, Plural: "HttpProxies", Core: true, Proxy: true, Needs: TaskCluster,
 		Workload: "hp", Service: "http-proxies", Stem: "yt-http-proxy", Binary: "ytserver-http-proxy",
 		RPCPort: 9016, MonitoringPort: 10016, CypressPath: "//sys/http_proxies"},
-	{Kind: RPCProxy, Plural: "RpcProxies", Core: true, Needs: TaskCluster,
+	{Kind: RPCProxy, Plural: "RpcProxies", Core: true, Proxy: true, Needs: TaskCluster,
 		Workload: "rp", Service: "rpc-proxies", Stem: "yt-rpc-proxy", Binary: "ytserver-proxy",
 		RPCPort: 9013, MonitoringPort: 10013, CypressPath: "//sys/rpc_proxies"},
-	{Kind: TCPProxy, Plural: "TcpProxies", Core: true, Needs: TaskCluster,
+	{Kind: TCPProxy, Plural: "TcpProxies", Core: true, Proxy: true, Needs: TaskCluster,
 		Workload: "tp", Service: "tcp-proxies", Stem: "yt-tcp-proxy", Binary: "ytserver-tcp-proxy",
 		MonitoringPort: 10017},
-	{Kind: KafkaProxy, Plural: "KafkaProxies", Core: true, Needs: TaskCluster,
+	{Kind: KafkaProxy, Plural: "KafkaProxies", Core: true, Proxy: true, Needs: TaskCluster,
 		Workload: "kp", Service: "kafka-proxies", Stem: "yt-kafka-proxy", Binary: "ytserver-kafka-proxy",
 		RPCPort: 9033, MonitoringPort: 10033},
 

@@ -40,7 +40,7 @@ func (r *reconciler) publish(ctx context.Context, c *cluster, resource *ytv1.Yts
 		r.record(ctx, resource, outcome.Report.Events)
 	}
 	before := c.written.latest(resource)
-	after := status.Of(resource, before, outcome, r.now())
+	after := status.Of(resource, before, outcome, r.Now())
 	if equality.Semantic.DeepEqual(before, &after) {
 		return nil
 	}

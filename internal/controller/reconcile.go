@@ -30,7 +30,6 @@ type reconciler struct {
 	clients  kube.Clients
 	status   client.StatusWriter
 	recorder record.EventRecorder
-	now      func() time.Time
 
 	mutex    sync.Mutex
 	clusters map[client.ObjectKey]*cluster
@@ -83,7 +82,7 @@ func (r *reconciler) pass(ctx context.Context, c *cluster, resource *ytv1.Ytsaur
 		return status.Outcome{Problem: problem}, err
 	}
 	c.kube.Begin(resource)
-	request := rollout.Request{Cluster: component.ClusterOf(resource, r.Domain)}
+	request := rollout.Request{Cluster: component.ClusterOf(resource, r.Domain), Annotations: resource.Annotations, Status: &resource.Status}
 	outcome := c.validated.of(resource)
 	if outcome.Problem == nil {
 		var err error
@@ -96,7 +95,7 @@ func (r *reconciler) pass(ctx context.Context, c *cluster, resource *ytv1.Ytsaur
 	var err error
 	outcome.Report, err = c.runner.Pass(ctx, request)
 	if err != nil && !errors.Is(err, kube.ErrResourceGone) && !isRace(err) && ctx.Err() == nil {
-		outcome.Problem, err = status.RecordsProblem(err), nil
+		outcome.Problem, err = status.PassProblem(err), nil
 	}
 	return outcome, err
 }
@@ -131,7 +130,7 @@ func (r *reconciler) clusterOf(resource *ytv1.Ytsaurus) *cluster {
 			c.runner.Close()
 		}
 		c = &cluster{uid: resource.UID, kube: kube.NewCluster(r.clients, r.Domain)}
-		c.runner = rollout.NewRunner(c.kube, r.dial, r.now)
+		c.runner = rollout.NewRunner(c.kube, r.dial, r.Now)
 		r.clusters[key] = c
 	}
 	return c

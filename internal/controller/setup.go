@@ -36,7 +36,9 @@ type Options struct {
 	// ProxyOverride replaces the address of every cluster's HTTP proxies.
 	ProxyOverride string
 	// Proxy routes the requests to YTsaurus, as in http.Transport.
-	Proxy        func(*http.Request) (*url.URL, error)
+	Proxy func(*http.Request) (*url.URL, error)
+	// Now is the clock.
+	Now          func() time.Time
 	Workers      int
 	RecoverPanic bool
 }
@@ -49,7 +51,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	}
 	r := &reconciler{
 		Options: options, clients: kube.ClientsOf(mgr), status: mgr.GetClient().Status(), recorder: recorder,
-		now: time.Now, clusters: map[client.ObjectKey]*cluster{},
+		clusters: map[client.ObjectKey]*cluster{},
 	}
 	b := builder.ControllerManagedBy(mgr).Named("ytsaurus").
 		For(&ytv1.Ytsaurus{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: notOnlyOurStatus})).

@@ -50,6 +50,7 @@ func watchedKinds() map[*kind]labels.Selector {
 	ours := having(render.ClusterLabel)
 	return map[*kind]labels.Selector{
 		pods: ours, statefulSets: ours, deployments: ours, daemonSets: ours, jobs: ours, services: ours,
+		disruptionBudgets: ours,
 		// A StatefulSet's own revisions have the cluster's label too.
 		controllerRevisions: having(recordLabel),
 		configMaps:          labels.Everything(),
@@ -122,7 +123,7 @@ func pick(all map[string]string, keys ...string) map[string]string {
 
 func trimTemplate(template *corev1.PodTemplateSpec) corev1.PodTemplateSpec {
 	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Annotations: pick(template.Annotations, revision.PodHashAnnotation)},
+		ObjectMeta: metav1.ObjectMeta{Annotations: pick(template.Annotations, revision.PodHashAnnotation, restartedAtAnnotation)},
 		Spec:       corev1.PodSpec{Volumes: configVolumes(template.Spec.Volumes)},
 	}
 }

@@ -20,6 +20,8 @@ const FieldManager = "sauropod"
 const (
 	// digestAnnotation holds a digest of what we last applied to the object.
 	digestAnnotation = "sauropod.dev/applied"
+	// restartedAtAnnotation is what kubectl rollout restart puts on a pod template.
+	restartedAtAnnotation = "kubectl.kubernetes.io/restartedAt"
 	// setAnnotation names the set that an object is removed with.
 	setAnnotation = "sauropod.dev/set"
 )

@@ -9,6 +9,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -115,8 +116,8 @@ func workloadOf(rev *revision.Revision, replicas int32) desired {
 	}}
 }
 
-// Keep makes the objects of a set those given, and removes the set's others. They are ConfigMaps and DaemonSets, and
-// must not be edited afterwards: one that is passed again is taken to be the same.
+// Keep makes the objects of a set those given, and removes the set's others. They are ConfigMaps, DaemonSets and
+// PodDisruptionBudgets, and must not be edited afterwards: one that is passed again is taken to be the same.
 func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object) error {
 	set = keptSetPrefix + set
 	kept := make([]desired, len(objects))
@@ -127,6 +128,8 @@ func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object)
 			kind = configMaps
 		case *appsv1.DaemonSet:
 			kind = daemonSets
+		case *policyv1.PodDisruptionBudget:
+			kind = disruptionBudgets
 		default:
 			return fmt.Errorf("cannot keep %s, which is a %T", object.GetName(), object)
 		}
@@ -135,7 +138,7 @@ func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object)
 	if _, err := c.ensureAll(ctx, kept); err != nil {
 		return err
 	}
-	for _, kind := range []*kind{configMaps, daemonSets} {
+	for _, kind := range []*kind{configMaps, daemonSets, disruptionBudgets} {
 		err := c.removeWhere(ctx, kind, func(object client.Object) bool {
 			return object.GetAnnotations()[setAnnotation] == set && !includes(kept, key{kind, object.GetName()})
 		})

@@ -112,7 +112,7 @@ func viewJob(job *batchv1.Job) live.Job {
 // resultOf returns the termination message of the first container of a pod that succeeded.
 func resultOf(pods []*corev1.Pod) (result string, succeeded bool) {
 	for _, pod := range pods {
-		if pod.Status.Phase != corev1.PodSucceeded {
+		if pod.Status.Phase != corev1.PodSucceeded && !pulledAll(pod) {
 			continue
 		}
 		for _, status := range pod.Status.ContainerStatuses {
@@ -123,6 +123,15 @@ func resultOf(pods []*corev1.Pod) (result string, succeeded bool) {
 		return "", true
 	}
 	return "", false
+}
+
+// pulledAll is true for a probe that failed only because a sidecar's image, which was pulled, has no program to run.
+func pulledAll(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodFailed && len(pod.Status.ContainerStatuses) > 1 &&
+		!slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
+			ended, sidecar := status.State.Terminated, status.Name != pod.Spec.Containers[0].Name
+			return ended == nil || (ended.ExitCode != 0 && (!sidecar || ended.Reason != "StartError" && ended.Reason != "ContainerCannotRun"))
+		})
 }
 
 // resultNow is for a complete Job whose pod the cache does not show: the pod is gone, or the cache lags.

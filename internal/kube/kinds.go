@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,7 +22,7 @@ import (
 //
 // +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups="",resources=configmaps;secrets;services,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=list
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=controllerrevisions;daemonsets;deployments;statefulsets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=cluster.ytsaurus.tech,resources=ytsaurus,verbs=get;list;watch
@@ -57,6 +58,7 @@ var (
 	secrets             = byMetadata(corev1.SchemeGroupVersion.WithKind("Secret"))
 	claims              = byMetadata(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"))
 	daemonSets          = byMetadata(appsv1.SchemeGroupVersion.WithKind("DaemonSet"))
+	disruptionBudgets   = byMetadata(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
 	controllerRevisions = byMetadata(appsv1.SchemeGroupVersion.WithKind("ControllerRevision"))
 )
 

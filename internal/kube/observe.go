@@ -104,6 +104,6 @@ func viewWorkload(object client.Object) *workload {
 		w.Replicas, w.Observed = ptr.Deref(o.Spec.Replicas, 1), o.Status.ObservedGeneration >= o.Generation
 		w.selector, w.template = o.Spec.Selector, &o.Spec.Template
 	}
-	w.PodHash = w.template.Annotations[revision.PodHashAnnotation]
+	w.PodHash, w.RestartedAt = w.template.Annotations[revision.PodHashAnnotation], w.template.Annotations[restartedAtAnnotation]
 	return w
 }

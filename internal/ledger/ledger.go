@@ -5,6 +5,8 @@ package ledger
 import (
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/plan"
 )
@@ -23,6 +25,8 @@ type Ledger struct {
 	Debts Debts `json:"debts,omitzero"`
 	// Update is the update in progress.
 	Update *Update `json:"update,omitempty"`
+	// History has the last updates, oldest first.
+	History []Past `json:"history,omitempty"`
 	// Runs counts how often a task or command was called for, so that an earlier run's Job never passes for this one.
 	Runs map[component.Task]int `json:"runs,omitempty"`
 	// SeenToStart lists the images that a probe has started, while an update needs them.
@@ -50,6 +54,25 @@ type Group struct {
 	Stopped bool `json:"stopped,omitempty"`
 	// Incoming is the fingerprint of a revision whose pod template is written while Applied still stands.
 	Incoming string `json:"incoming,omitempty"`
+
+	// Shape is that of the StatefulSet that should exist, and Replacing the UID of one that must go to make way for it.
+	Shape     string    `json:"shape,omitempty"`
+	Replacing types.UID `json:"replacing,omitempty"`
+
+	// Restart is the token of the last request for a restart, and RestartsSeen what each source last said.
+	Restart      string            `json:"restart,omitempty"`
+	RestartsSeen map[string]string `json:"restartsSeen,omitempty"`
+
+	// Adopted is the PodHash of the revision that was taken over, while it is applied. Its pods bear no mark.
+	Adopted string `json:"adopted,omitempty"`
+}
+
+// AskRestart takes a request for a restart, unless it has been seen before.
+func (g *Group) AskRestart(source, request string) {
+	if request != "" && g.RestartsSeen[source] != request {
+		makeMap(&g.RestartsSeen)
+		g.RestartsSeen[source], g.Restart = request, source+" "+request
+	}
 }
 
 // Debts are the changes that we made in YTsaurus, or are about to, and must undo.
@@ -72,6 +95,10 @@ type TabletCells struct {
 // Update is an update in progress.
 type Update struct {
 	Started time.Time `json:"started"`
+	// From is the digest of the inputs that the cluster ran before.
+	From string `json:"from,omitempty"`
+	// Updated lists the groups that have reached a target.
+	Updated []component.ID `json:"updated,omitempty"`
 	// Done are the finished waves.
 	Done []plan.Wave `json:"done,omitempty"`
 	// Wave is in flight and frozen. It is nil at a safe point.
@@ -82,6 +109,47 @@ type Update struct {
 	Committed bool `json:"committed,omitempty"`
 	// Finished lists the wave's members that run their target.
 	Finished []component.ID `json:"finished,omitempty"`
+	// Doomed has the claims that the wave replaces.
+	Doomed map[component.ID][]types.UID `json:"doomed,omitempty"`
+}
+
+// HistoryLength is how many updates are remembered, with their specs.
+const HistoryLength = 10
+
+// Past is an update that has ended.
+type Past struct {
+	// Number counts from 1.
+	Number  int            `json:"number"`
+	Started time.Time      `json:"started"`
+	Ended   time.Time      `json:"ended"`
+	Outcome Outcome        `json:"outcome"`
+	Groups  []component.ID `json:"groups,omitempty"`
+	// From and To are the digests of the stored inputs before and after.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+}
+
+// Outcome is how an update ended.
+type Outcome string
+
+// The outcomes.
+const (
+	// Succeeded left nothing to update.
+	Succeeded Outcome = "Succeeded"
+	// Partial updated some groups, and left others held.
+	Partial Outcome = "Partial"
+	// Canceled brought no group to a new revision.
+	Canceled Outcome = "Canceled"
+)
+
+// Remember ends the update in progress.
+func (l *Ledger) Remember(ended time.Time, outcome Outcome, to string) Past {
+	past := Past{Number: 1, Started: l.Update.Started, Ended: ended, Outcome: outcome, Groups: l.Update.Updated, From: l.Update.From, To: to}
+	if len(l.History) > 0 {
+		past.Number = l.History[len(l.History)-1].Number + 1
+	}
+	l.History, l.Update = append(l.History[max(0, len(l.History)+1-HistoryLength):], past), nil
+	return past
 }
 
 // MakeMaps makes the maps of a new or decoded ledger ready for writing.

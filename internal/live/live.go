@@ -4,6 +4,7 @@ package live
 import (
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/sauropod-operator/sauropod/internal/component"
@@ -32,6 +33,8 @@ type Workload struct {
 	Replicas int32
 	// PodHash marks the template.
 	PodHash string
+	// RestartedAt is the mark that kubectl rollout restart leaves on the template.
+	RestartedAt string
 	// Observed is true when the workload's controller has seen its latest generation.
 	Observed    bool
 	Terminating bool
@@ -75,6 +78,20 @@ const (
 	Unschedulable Cause = "Unschedulable"
 	BadConfig     Cause = "ContainerConfig"
 )
+
+// Claim is a PersistentVolumeClaim that a StatefulSet made.
+type Claim struct {
+	Name string
+	UID  types.UID
+	// Template names its claim template.
+	Template            string
+	Ordinal             int
+	Class               string
+	Requested, Capacity resource.Quantity
+	Bound, Terminating  bool
+	// AwaitsRestart is true if the volume has grown, and its file system will when it is mounted again.
+	AwaitsRestart bool
+}
 
 // Job is a run of a script.
 type Job struct {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -64,6 +65,8 @@ type Options struct {
 	// Proxy, if set, routes the requests to YTsaurus, as in http.Transport.
 	Proxy func(*http.Request) (*url.URL, error)
 
+	// Now, if set, replaces the clock of windows and deadlines.
+	Now func() time.Time
 	// Logger defaults to controller-runtime's.
 	Logger logr.Logger
 }
@@ -76,6 +79,9 @@ func Run(ctx context.Context, restConfig *rest.Config, options Options) error {
 	} else if err != nil {
 		return fmt.Errorf("starting the operator: %w", err)
 	}
+	if options.Now == nil {
+		options.Now = time.Now
+	}
 	err = errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
@@ -84,6 +90,7 @@ func Run(ctx context.Context, restConfig *rest.Config, options Options) error {
 			Instance:      options.Instance,
 			ProxyOverride: options.ProxyOverride,
 			Proxy:         options.Proxy,
+			Now:           options.Now,
 			Workers:       cmp.Or(options.Workers, DefaultWorkers),
 			RecoverPanic:  options.RecoverPanic,
 		}),

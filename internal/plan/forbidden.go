@@ -11,12 +11,15 @@ import (
 
 // forbidden refuses what would lose data or identity.
 func (p *planner) forbidden(g *group) *Refusal {
-	if forbidden := g.Change.Of(change.Forbidden); len(forbidden) > 0 {
+	if forbidden := slices.DeleteFunc(g.Change.Of(change.Forbidden), needsNewVolume); len(forbidden) > 0 {
 		return &Refusal{
 			Cause:  ForbiddenChange,
 			Reason: forbidden[0].Path + ": " + forbidden[0].Reason,
 			Remedy: "undo that edit",
 		}
+	}
+	if refusal := p.judgeVolumes(g); refusal != nil {
+		return refusal
 	}
 	if !g.restarts() || p.Spec.EphemeralCluster || p.skips(ytv1.GateDurableData) {
 		return nil

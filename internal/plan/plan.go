@@ -22,6 +22,10 @@ type Input struct {
 	// Groups has those of the spec and those that run, in the order of component.ID.Compare.
 	Groups []Group
 	Facts  Facts
+	// Approved has the digests that a person has approved.
+	Approved []string
+	// NextWindow says when the next window opens. It is empty while disruption may start.
+	NextWindow string
 }
 
 // Group is a group as it is, and as it should be.
@@ -31,10 +35,14 @@ type Group struct {
 	// Applied is nil for a new group, and Desired for one that was removed from the spec.
 	Applied, Desired *revision.Revision
 	Change           change.Change
-	// Deferred is true if the change comes only from a new operator version.
+	// Deferred is true if the change comes only from a new operator version, or from taking the cluster over.
 	Deferred bool
+	// Inherited has the paths at which a deferred change of a group that was taken over matters.
+	Inherited []string
 	// Pods is the number of pods that the group should have now, and Outdated how many are not Desired's.
 	Pods, Outdated int32
+	// UpdatedReady is the number of ready pods that are Desired's.
+	UpdatedReady int32
 	// Serving has the images of the pods that are ready.
 	Serving []string
 	// AppliedMinReady is the group's least number of ready pods when it last had Applied's count of peers.
@@ -47,12 +55,19 @@ type Facts struct {
 	Reigns map[string]int
 	// TabletRoom says whether the cells of each node of a group have somewhere to go.
 	TabletRoom map[component.ID]bool
+	// Grown is true for a group whose claims have their new size, and CannotGrow says why they cannot get it.
+	Grown      map[component.ID]bool
+	CannotGrow map[component.ID]string
 }
 
 // Plan is what will happen.
 type Plan struct {
 	Verdicts map[component.ID]Verdict
 	Waves    []Wave
+	// Digest names the plan, for approval.
+	Digest string
+	// Suspended says why no wave may start now: a pause, a missing approval or a closed window.
+	Suspended *Refusal
 }
 
 // Verdict is the decision on one group.
@@ -64,6 +79,8 @@ type Verdict struct {
 	Member *Member
 	// Hold is set for Hold.
 	Hold *Refusal
+	// Approval is the digest that would let differences through which the spec did not ask for.
+	Approval string
 }
 
 // Action is what happens to a group.
@@ -95,6 +112,8 @@ const (
 	UnsafeStrategy  = "UnsafeStrategy"
 	MasterLayout    = "MasterLayout"
 	HeldWithWave    = "HeldWithWave"
+	AtCanary        = "AtCanary"
+	Inherited       = "InheritedDifference"
 )
 
 // Build decides on every group. Each stage can only hold more groups, and the version gates come last
@@ -108,9 +127,13 @@ func Build(in Input) Plan {
 		held = p.holdForMasterLayout() || p.holdSharedWave() || p.holdForVersions()
 	}
 
-	result := Plan{Verdicts: make(map[component.ID]Verdict, len(p.groups)), Waves: p.waves()}
+	result := Plan{Verdicts: make(map[component.ID]Verdict, len(p.groups)), Waves: append(p.growth(), p.waves()...)}
+	if len(result.Waves) > 0 {
+		result.Digest = p.digest()
+		result.Suspended = p.suspension(result.Digest)
+	}
 	for _, g := range p.groups {
-		result.Verdicts[g.ID] = Verdict{Action: g.action, Selector: g.decision, Member: g.member, Hold: g.refusal}
+		result.Verdicts[g.ID] = Verdict{Action: g.action, Selector: g.decision, Member: g.member, Hold: g.refusal, Approval: g.approval}
 	}
 	return result
 }
@@ -129,7 +152,10 @@ type group struct {
 	member   *Member
 	refusal  *Refusal
 	// shared is true if the group belongs in the wave of those that asked for Bulk.
-	shared bool
+	shared   bool
+	approval string
+	// replacedClaims names the claim templates whose claims are made anew.
+	replacedClaims []string
 }
 
 func newPlanner(in Input) *planner {
@@ -148,26 +174,28 @@ func (p *planner) judge(g *group) {
 		g.action = Create
 	case g.Desired == nil:
 		g.action = Remove
-	case g.Deferred:
-		g.action = Defer
+	case g.Deferred && p.judgeUnasked(g):
 	case g.Change.Empty() && g.Outdated == 0:
 		g.action = Keep
 	case !g.decision.Allowed:
 		g.hold(Refusal{Cause: NotSelected, Reason: g.decision.Reason, Remedy: g.decision.Remedy})
 	default:
 		g.action = Update
+		refusal := p.forbidden(g)
 		g.shared = g.restarts() && g.asksForBulk()
-		if refusal := p.forbidden(g); refusal != nil {
+		if refusal != nil {
 			g.hold(*refusal)
-		} else {
-			p.chooseProcedure(g)
+		} else if p.chooseProcedure(g); g.action == Update {
+			p.limitToCanary(g)
 		}
 	}
 }
 
 func (g *group) hold(refusal Refusal) { g.action, g.member, g.refusal = Hold, nil, &refusal }
 
-func (g *group) restarts() bool { return g.Outdated > 0 || g.Change.PeersDiffer() }
+func (g *group) restarts() bool {
+	return g.Outdated > 0 || g.Change.PeersDiffer() || (len(g.replacedClaims) > 0 && g.Pods > 0)
+}
 
 func (g *group) newImage() bool { return g.Applied.Image != g.Desired.Image }
 

@@ -28,7 +28,13 @@ func (p *planner) chooseProcedure(g *group) {
 		Group: g.ID, Strategy: g.decision.Strategy, Target: g.Desired.Fingerprint, Inputs: p.Digest,
 		Pods: g.Outdated, NewImage: g.newImage(), Open: against.open,
 		Mendable: !against.mixing && g.decision.Strategy != ytv1.StrategyOnDelete && !g.Kind.Info().Deployment,
+		Claims:   g.replacedClaims,
 	}
+	if len(g.replacedClaims) > 0 {
+		g.member.Pods = g.Pods
+	}
+	// A broken pod could not be made alone from a template with other claims.
+	g.member.Mendable = g.member.Mendable && len(g.replacedClaims) == 0 && !g.AddsClaims()
 	choose := func(procedure Procedure, why string) { g.member.Procedure, g.member.Why = procedure, why }
 	refuse := func(why, remedy string) { g.hold(Refusal{Cause: UnsafeStrategy, Reason: why, Remedy: remedy}) }
 	// An open question is settled before the wave starts, and the plan is then made again.
@@ -39,8 +45,12 @@ func (p *planner) chooseProcedure(g *group) {
 	case g.ShutDown && g.Count > 0 && certain && against.mixing:
 		refuse(against.why+", and that needs steps which a group that is shut down cannot take",
 			"lift spec.clusterMaintenance.shutdown far enough for it to run")
+	case len(g.replacedClaims) > 0 && g.Count > 0 && (g.ShutDown || g.shared || certain):
+		refuse("volumes are replaced only on nodes that run, pod by pod, and this update cannot be", "make that change by itself")
 	case !g.restarts():
 		choose(InPlace, "no pod has to restart")
+	case len(g.replacedClaims) > 0:
+		choose(Rolling, "each node in turn is emptied, and gets new volumes")
 	case g.shared && strategy == ytv1.StrategyBulk:
 		choose(Bulk, "the selector asks for Bulk")
 	case g.shared:

@@ -26,6 +26,7 @@ const (
 	DisableSafeMode        StepName = "WaitingForSafeModeDisabled"
 	RestoreCells           StepName = "WaitingForTabletCellsRecovery"
 	ReplacePods            StepName = "WaitingForPodsUpdate"
+	GrowVolumes            StepName = "WaitingForVolumesGrowth"
 	UpdateObjects          StepName = "WaitingForObjectsUpdate"
 	PrepareArchive         StepName = "WaitingForOpArchiveUpdatingPrepare"
 	MigrateArchive         StepName = "WaitingForOpArchiveUpdate"

@@ -32,7 +32,7 @@ func (p *planner) holdForVersions() (held bool) {
 // endImage is what the group runs after the plan, or "" if it will not run.
 func (g *group) endImage() string {
 	switch {
-	case g.action == Create || g.action == Update:
+	case g.action == Create || (g.action == Update && g.member.Canary == 0):
 		return g.Desired.Image
 	case g.Applied != nil && g.action != Remove:
 		return g.Applied.Image

@@ -27,6 +27,10 @@ type Member struct {
 	// Pods is the number of pods to replace.
 	Pods     int32 `json:"pods"`
 	NewImage bool  `json:"newImage,omitempty"`
+	// Canary, if not 0, is how many pods get the target before the group is held.
+	Canary int32 `json:"canary,omitempty"`
+	// Claims names the claim templates whose claims are deleted and made anew.
+	Claims []string `json:"claims,omitempty"`
 	// Mendable is true if a broken pod may be replaced ahead of the wave, and so run beside old ones.
 	Mendable bool `json:"mendable,omitempty"`
 	// Open is a fact that the procedure depends on, and that only the running cluster has.
@@ -39,7 +43,9 @@ type Procedure string
 // The procedures.
 const (
 	// InPlace touches no pod.
-	InPlace  Procedure = "InPlace"
+	InPlace Procedure = "InPlace"
+	// Grow makes a group's claims larger. The group is in a later wave too.
+	Grow     Procedure = "Grow"
 	Rolling  Procedure = "Rolling"
 	Bulk     Procedure = "Bulk"
 	OnDelete Procedure = "OnDelete"
@@ -52,6 +58,8 @@ type Question string
 const (
 	// AskReign is whether the masters' new image has the reign of the old.
 	AskReign Question = "Reign"
+	// AskGrowth is whether the claims' class can grow, and whether that takes a restart.
+	AskGrowth Question = "Growth"
 	// AskTabletRoom is whether other tablet nodes have free slots for a node's cells.
 	AskTabletRoom Question = "TabletRoom"
 )
@@ -89,6 +97,11 @@ func (w *Wave) Has(kind component.Kind) bool {
 
 // IsBulk reports whether the wave stops all pods of its groups together.
 func (w *Wave) IsBulk() bool { return w.Members[0].Procedure == Bulk }
+
+// Disrupts reports whether the wave replaces pods.
+func (w *Wave) Disrupts() bool {
+	return w.Members[0].Procedure != InPlace && w.Members[0].Procedure != Grow
+}
 
 // Index returns the place of the first step of a name, or -1.
 func (w *Wave) Index(name StepName) int {

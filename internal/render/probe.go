@@ -19,7 +19,7 @@ const (
 )
 
 // ProbeJob shows that each image of a group starts. For masters, the termination message of its pod's first
-// container is for ParseReign. An image other than the server's must have the program true.
+// container is for ParseReign. Other images run the program true, if they have it.
 func ProbeJob(rev *revision.Revision, run string) Job {
 	source, workload := rev.Template().Spec.DeepCopy(), workloadMeta(rev)
 	template := &corev1.PodTemplateSpec{

@@ -19,6 +19,15 @@ func (p *pass) admit() {
 	}
 }
 
+// addRecord starts the record of a group that the spec has. A restart that was asked for before it has no meaning.
+func (p *pass) addRecord(g *group) {
+	g.record = &ledger.Group{Replicas: g.spec.Count, ShutDown: g.spec.ShutDown, RestartsSeen: p.restartRequests(g)}
+	if g.id.Kind == component.Master {
+		g.record.MinReady = g.spec.MinReady
+	}
+	p.book.Groups[g.id] = g.record
+}
+
 func (p *pass) create(g *group) error {
 	if g.record == nil && g.live.Workload != nil {
 		return await("%s exists, but there is no record of how it was made", g.live.Workload.Name).
@@ -28,11 +37,7 @@ func (p *pass) create(g *group) error {
 		return err
 	}
 	if g.record == nil {
-		g.record = &ledger.Group{Replicas: g.spec.Count, ShutDown: g.spec.ShutDown}
-		if g.id.Kind == component.Master {
-			g.record.MinReady = g.spec.MinReady
-		}
-		p.book.Groups[g.id] = g.record
+		p.addRecord(g)
 	} else if workload := g.live.Workload; workload != nil && workload.Name != p.Cluster.Workload(g.id) {
 		_, err := p.kube.Uninstall(p.ctx, g.id)
 		return telling(err, await("%s to go, as its name has changed", workload.Name))
@@ -51,7 +56,7 @@ func (p *pass) create(g *group) error {
 	if len(outdated) == 0 {
 		return nil
 	}
-	return p.replace(g, outdated)
+	return p.replace(g, outdated, nil)
 }
 
 // renewInputs lets an unchanged group stand for the newest inputs, so that older ones can go.
@@ -59,7 +64,7 @@ func (p *pass) renewInputs(g *group) error {
 	if g.record.Inputs == p.desired.digest {
 		return nil
 	}
-	if err := p.kube.SaveInputs(p.ctx, p.Inputs); err != nil {
+	if err := p.kube.SaveInputs(p.ctx, p.desired.inputs); err != nil {
 		return err
 	}
 	g.record.Inputs = p.desired.digest

@@ -94,11 +94,11 @@ func (p *pass) awaitStopped(g *group) error {
 	if len(g.live.Pods) > 0 {
 		return await("the pods of %s to stop", g.id)
 	}
-	now, err := p.kube.ObserveNow(p.ctx, g.template())
+	now, err := p.observeNow(g)
 	if err != nil {
 		return err
 	}
-	if len(now.Pods) > 0 || !hasTemplate(now, g.template()) || now.Workload.Replicas != 0 {
+	if len(now.Pods) > 0 || !p.hasTemplate(g, now) || now.Workload.Replicas != 0 {
 		return poll("the pods of %s to stop", g.id)
 	}
 	return nil

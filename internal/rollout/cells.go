@@ -28,7 +28,7 @@ func (p *pass) saveCells(plan.Step) error {
 		return err
 	}
 	p.book.Debts.TabletCells = &ledger.TabletCells{Counts: counts, BundleControllerDisabled: disabled}
-	p.tentative = false
+	p.freeze()
 	return nil
 }
 

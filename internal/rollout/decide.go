@@ -12,6 +12,7 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/render"
 	"github.com/sauropod-operator/sauropod/internal/revision"
 	"github.com/sauropod-operator/sauropod/internal/selector"
+	"github.com/sauropod-operator/sauropod/internal/window"
 )
 
 // decide compares and plans. It can be called again when the pass has changed or learnt something.
@@ -22,7 +23,10 @@ func (p *pass) decide() {
 	}
 	input := plan.Input{
 		Spec: p.Spec, Digest: p.desired.digest, Selection: p.desired.selection,
-		Facts: plan.Facts{Reigns: p.book.Reigns, TabletRoom: p.room},
+		Facts: p.facts, Approved: plan.Approvals(p.Annotations),
+	}
+	if !p.nextWindow.IsZero() {
+		input.NextWindow = p.nextWindow.Format("Mon 2006-01-02 15:04 MST")
 	}
 	for _, g := range p.groups {
 		if g.record == nil && g.desired == nil {
@@ -35,7 +39,13 @@ func (p *pass) decide() {
 		}
 		input.Groups = append(input.Groups, planned)
 	}
-	p.plan = plan.Build(input)
+	p.planned, p.plan = input.Groups, plan.Build(input)
+}
+
+// redecide is decide after a step that may have asked for a restart.
+func (p *pass) redecide() {
+	p.render()
+	p.decide()
 }
 
 // followsSpec is true for a group that has never run. Changing it is part of creating it, and needs no selector.
@@ -65,6 +75,10 @@ func (p *pass) describe(g *group) (plan.Group, error) {
 	}
 	planned.Applied, planned.Desired, planned.Change = g.applied, g.desired, g.change
 	planned.Pods, planned.Outdated, planned.AppliedMinReady = g.staying(), g.outdated(g.desired), g.record.MinReady
+	if planned.Deferred && g.record.Adopted != "" {
+		planned.Inherited = p.inherited(g)
+	}
+	planned.UpdatedReady = stayingPods(g).Count(func(pod live.Pod) bool { return pod.Ready && pod.PodHash == g.desired.PodHash })
 	for _, pod := range g.live.Pods {
 		if pod.Ready && pod.PodHash != g.applied.PodHash && !slices.Contains(planned.Serving, pod.Image) {
 			planned.Serving = append(planned.Serving, pod.Image)
@@ -119,8 +133,10 @@ func (p *pass) baseline(g *group) (*revision.Revision, error) {
 // desired is what a spec and its inputs come to.
 type desired struct {
 	*render.Result
+	inputs    *render.Inputs
 	digest    string
 	selection selector.Selection
+	windows   window.Schedule
 }
 
 // renderCache keeps a pass from rendering or comparing anything a second time.
@@ -142,7 +158,8 @@ func (c *renderCache) desired(inputs *render.Inputs) (*desired, error) {
 	c.inputs, c.current, c.err, c.changes = inputs, nil, nil, map[[2]string]change.Change{}
 
 	selection, errs := selector.Resolve(&inputs.Spec, component.IDs(component.Groups(&inputs.Spec)))
-	if c.err = errs.ToAggregate(); c.err != nil {
+	windows, windowErrs := window.Parse(&inputs.Spec.UpdatePolicy)
+	if c.err = append(errs, windowErrs...).ToAggregate(); c.err != nil {
 		return nil, c.err
 	}
 	digest := inputs.Digest()
@@ -151,7 +168,7 @@ func (c *renderCache) desired(inputs *render.Inputs) (*desired, error) {
 			return nil, c.err
 		}
 	}
-	c.current = &desired{Result: c.results[digest], digest: digest, selection: selection}
+	c.current = &desired{Result: c.results[digest], inputs: inputs, digest: digest, selection: selection, windows: windows}
 	return c.current, nil
 }
 

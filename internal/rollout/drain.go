@@ -16,8 +16,9 @@ import (
 type purpose string
 
 const (
-	forUpdate  purpose = "update"
-	forRemoval purpose = "removal"
+	forUpdate     purpose = "update"
+	forRemoval    purpose = "removal"
+	forNewVolumes purpose = "new volumes"
 )
 
 const drainPrefix = "sauropod: "
@@ -25,6 +26,17 @@ const drainPrefix = "sauropod: "
 // drainTag is the comment of a maintenance request. Adding one is not idempotent, so we look for the tag first,
 // and by it we tell our requests from a person's.
 func drainTag(why purpose, pod string) string { return drainPrefix + string(why) + " of " + pod }
+
+// rollTags are the tags that a roll may have put on a pod's node.
+func rollTags(pod string) []string {
+	return []string{drainTag(forUpdate, pod), drainTag(forNewVolumes, pod)}
+}
+
+func (p *pass) keepDrainsOf(pod string) {
+	for _, tag := range rollTags(pod) {
+		p.wantedDrains[tag] = true
+	}
+}
 
 func (p *pass) isOurs(request ytadmin.Maintenance) bool {
 	return strings.HasPrefix(request.Comment, drainPrefix) && request.User == render.OperatorUser(p.Cluster).Name
@@ -49,7 +61,7 @@ func (p *pass) ourDrains(node ytadmin.Node) []string {
 func (p *pass) isBeingDrained(g *group, pod live.Pod) (bool, error) {
 	nodes, err := p.nodes()
 	_, node, _ := findNode(nodes, g, pod)
-	return slices.Contains(p.ourDrains(node), drainTag(forUpdate, pod.Name)), err
+	return slices.ContainsFunc(p.ourDrains(node), func(tag string) bool { return slices.Contains(rollTags(pod.Name), tag) }), err
 }
 
 // drain asks YTsaurus to clear a node, and is done when the node can stop.
@@ -80,7 +92,7 @@ func (p *pass) drain(g *group, pod live.Pod, why purpose) error {
 		return p.awaitJobsGone(pod, node, tag)
 	case kind == component.TabletNode:
 		return p.awaitCellsGone(pod, node)
-	case why == forRemoval && !isEmptied(node):
+	case why != forUpdate && !isEmptied(node):
 		return poll("the chunks to leave %s", pod.Name).
 			because(CauseSlow, "keep the node online, and check that the others have space")
 	}
@@ -151,8 +163,12 @@ func (p *pass) undrain(g *group, pod live.Pod) error {
 		return err
 	}
 	address, node, _ := findNode(nodes, g, pod)
-	if tag := drainTag(forUpdate, pod.Name); slices.Contains(p.ourDrains(node), tag) {
-		return p.lift(address, node, tag)
+	for _, tag := range p.ourDrains(node) {
+		if slices.Contains(rollTags(pod.Name), tag) {
+			if err := p.lift(address, node, tag); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -178,7 +194,7 @@ func (p *pass) liftDrains() {
 	// A rolling wave keeps the debt open, so that it is not written again for each pod.
 	rolling := p.wave() != nil && !p.wave().IsBulk() &&
 		slices.ContainsFunc(p.wave().Members, func(m plan.Member) bool { return m.Group.Kind.IsNode() })
-	if !p.book.Debts.Drains || p.book.Debts.ReadOnly {
+	if !p.book.Debts.Drains || p.book.Debts.ReadOnly || p.keepsDrains {
 		return
 	}
 	nodes, err := p.nodes()

@@ -26,7 +26,10 @@ const (
 	gateRoomForCells   ytv1.Gate = "RoomForCells"
 )
 
-var bundlesHealthy = gate{name: ytv1.GateBundlesHealthy, check: (*pass).everyBundleIsGood}
+var (
+	bundlesHealthy   = gate{name: ytv1.GateBundlesHealthy, check: (*pass).everyBundleIsGood}
+	chunksReplicated = gate{name: ytv1.GateChunksReplicated, preCheck: true, check: (*pass).everyChunkIsReplicated}
+)
 
 // healthGates are asked before any pod that serves is stopped.
 var healthGates = []gate{
@@ -42,7 +45,7 @@ var ownGates = map[component.Kind][]gate{
 	component.Scheduler: {{name: ytv1.GateNoSchedulerAlerts, preCheck: true, check: (*pass).noSchedulerAlerts}},
 	component.DataNode: {
 		{name: ytv1.GateOneDataNodeAtATime, check: (*pass).oneDataNodeAtATime},
-		{name: ytv1.GateChunksReplicated, preCheck: true, check: (*pass).chunksReplicated},
+		chunksReplicated,
 	},
 	component.TabletNode: {{name: gateRoomForCells, always: true, check: (*pass).roomForCells}},
 }
@@ -138,7 +141,7 @@ func (p *pass) noQuorumMissingChunks(*group, []live.Pod) error {
 	return err
 }
 
-func (p *pass) chunksReplicated(*group, []live.Pod) error {
+func (p *pass) everyChunkIsReplicated(*group, []live.Pod) error {
 	chunks, err := p.answers.chunks.of(p, (*ytadmin.Client).Chunks)
 	for _, counter := range []struct {
 		name  string

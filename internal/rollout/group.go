@@ -1,6 +1,9 @@
 package rollout
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/sauropod-operator/sauropod/internal/change"
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/ledger"
@@ -100,11 +103,24 @@ func (g *group) writeBack() { g.incoming, g.record.Incoming = nil, "" }
 // apply makes a revision the one that the group is scaled and repaired from.
 func (g *group) apply(rev *revision.Revision, inputs string) {
 	g.applied, g.record.Applied, g.record.Inputs = rev, rev.Fingerprint, inputs
+	if rev.PodHash != g.record.Adopted {
+		g.record.Adopted = ""
+	}
 	g.writeBack()
 }
 
-// hasTemplate reports whether the workload's controller would now make pods from the revision.
-func hasTemplate(group live.Group, rev *revision.Revision) bool {
-	workload := group.Workload
-	return workload != nil && !workload.Terminating && workload.Observed && workload.PodHash == rev.PodHash
+// marked gives the workload and pods that were taken over the mark that ours have.
+func (g *group) marked(seen live.Group) live.Group {
+	if g.record == nil || g.record.Adopted == "" {
+		return seen
+	}
+	seen.Pods = slices.Clone(seen.Pods)
+	for i := range seen.Pods {
+		seen.Pods[i].PodHash = cmp.Or(seen.Pods[i].PodHash, g.record.Adopted)
+	}
+	if seen.Workload != nil {
+		seen.Workload = new(*seen.Workload)
+		seen.Workload.PodHash = cmp.Or(seen.Workload.PodHash, g.record.Adopted)
+	}
+	return seen
 }

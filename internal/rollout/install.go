@@ -27,6 +27,7 @@ func (p *pass) install() {
 		if g.live.Workload != nil && g.replicas() == 0 && !g.record.Stopped {
 			g.record.Started = true
 		}
+		p.reshape(g)
 		due = append(due, g)
 	}
 	p.forgetImages()
@@ -38,6 +39,7 @@ func (p *pass) install() {
 	}
 	if p.desired != nil {
 		p.note(p.kube.Keep(p.ctx, "image-heaters", p.imageHeaters()))
+		p.note(p.kube.Keep(p.ctx, "disruption-budgets", p.disruptionBudgets(due)))
 	}
 }
 
@@ -47,8 +49,11 @@ func (p *pass) installGroup(g *group) error {
 			return err
 		}
 	}
+	if err := p.awaitReshaped(g); err != nil {
+		return err
+	}
 	drift, err := p.kube.Install(p.ctx, g.template(), p.services(g), g.replicas())
-	if len(drift) > 0 {
+	if len(drift) > 0 && g.record.Replacing == "" {
 		p.warn("DriftRestored", "%s was edited by hand, and has been restored: %s", g.id, strings.Join(drift, ", "))
 	}
 	return err
@@ -69,7 +74,7 @@ func (p *pass) imageHeaters() []client.Object {
 	}
 	var revisions []*revision.Revision
 	for _, g := range p.groups {
-		if p.plan.Verdicts[g.id].Action == plan.Update {
+		if p.plan.Verdicts[g.id].Action == plan.Update && (p.plan.Suspended == nil || p.plan.Suspended.Cause == plan.AwaitsWindow) {
 			revisions = append(revisions, g.desired)
 		} else if g.record != nil {
 			revisions = append(revisions, g.template())
@@ -92,7 +97,7 @@ func (p *pass) tidy() {
 	var revisions []*revision.Revision
 	var inputs []string
 	use := func(digest string) {
-		if !slices.Contains(inputs, digest) {
+		if digest != "" && !slices.Contains(inputs, digest) {
 			inputs = append(inputs, digest)
 		}
 	}
@@ -110,7 +115,18 @@ func (p *pass) tidy() {
 		}
 	}
 	p.renders.keepOnly(inputs)
-	if p.book.Update == nil {
+	if p.wave() != nil {
+		return
+	}
+	// The specs of past updates are kept to roll back to.
+	for _, past := range p.book.History {
+		use(past.From)
+		use(past.To)
+	}
+	if update := p.book.Update; update != nil {
+		use(update.From)
+	}
+	if len(p.plan.Waves) == 0 || !p.plan.MayStart() {
 		p.note(p.kube.Prune(p.ctx, revisions, inputs))
 	}
 }
@@ -122,15 +138,22 @@ func (p *pass) forgetImages() {
 	}
 	inPlay := map[string]bool{}
 	for _, g := range p.groups {
-		if g.record != nil && g.desired != nil && g.applied.Image != g.desired.Image {
-			inPlay[g.desired.Image] = true
-			inPlay[g.applied.Image] = inPlay[g.applied.Image] || g.id.Kind == component.Master
+		if g.record == nil || g.desired == nil || g.applied.PodHash == g.desired.PodHash {
+			continue
 		}
+		for _, image := range imagesOf(g.desired) {
+			inPlay[image] = true
+		}
+		inPlay[g.applied.Image] = inPlay[g.applied.Image] || g.id.Kind == component.Master
 	}
 	p.book.SeenToStart = slices.DeleteFunc(p.book.SeenToStart, func(image string) bool { return !inPlay[image] })
 	maps.DeleteFunc(p.book.Reigns, func(image string, _ int) bool { return !inPlay[image] })
 	if len(p.plan.Waves) == 0 {
 		clear(p.preflights)
 		clear(p.seenBack)
+		maps.DeleteFunc(p.growths, func(_ string, known growth) bool { return p.now().Sub(known.at) > growthRecheck || known.refusal == "" })
+	}
+	if len(p.shapes) > 4*len(p.groups) {
+		clear(p.shapes)
 	}
 }

@@ -57,14 +57,16 @@ func (p *pass) instance(g *group, pod live.Pod) (ytadmin.Instance, error) {
 	})
 }
 
+// awaitComeback has one text for all the stages of a restart, so that they cost one write of status.
+func awaitComeback(pod string) *Wait {
+	return await("the pod %s to be ready", pod).because(CauseSlow, "see why with kubectl describe; a pod on a dead node may need a forced deletion")
+}
+
 func awaitPod(pod live.Pod) *Wait {
-	switch {
-	case pod.Terminating:
-		return await("the pod %s to stop", pod.Name)
-	case pod.Trouble != live.Trouble{}:
+	if pod.Trouble != (live.Trouble{}) && !pod.Terminating {
 		return awaitTroubled("the pod "+pod.Name, pod.Trouble)
 	}
-	return await("the pod %s to be ready", pod.Name)
+	return awaitComeback(pod.Name)
 }
 
 // awaitReady waits for a number of ready pods, and names a pod in trouble if there is one.
@@ -161,7 +163,7 @@ func (p *pass) awaitBack(g *group, target *revision.Revision) (waiting error) {
 	if back+homeless >= g.staying() && back >= max(1, g.minReady()) && runsOnly(stayingPods(g), target) {
 		return nil
 	}
-	return telling(waiting, await("the pods of %s to be created", g.id))
+	return telling(waiting, await("the pods of %s to be ready", g.id))
 }
 
 func stayingPods(g *group) live.Group {

@@ -3,6 +3,7 @@ package rollout
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/sauropod-operator/sauropod/internal/component"
@@ -34,6 +35,12 @@ type Kube interface {
 	DeletePod(ctx context.Context, pod live.Pod) error
 	// OrphanPods deletes a StatefulSet by UID, and leaves its pods running.
 	OrphanPods(ctx context.Context, workload live.Workload) error
+	// Claims asks the API server for the claims that were made from a revision's claim templates.
+	Claims(ctx context.Context, rev *revision.Revision) ([]live.Claim, error)
+	// GrowClaim asks for a larger volume. A class that cannot grow gives a *live.Refused.
+	GrowClaim(ctx context.Context, claim live.Claim, size resource.Quantity, dryRun bool) error
+	// DeleteClaim deletes by UID. Kubernetes keeps the claim until its pod has gone.
+	DeleteClaim(ctx context.Context, claim live.Claim) error
 	// Uninstall deletes a group's workload, Services, Jobs and ConfigMaps. It returns the claims, which it keeps.
 	Uninstall(ctx context.Context, id component.ID) (claims []string, err error)
 

@@ -32,7 +32,7 @@ func (p *pass) awaitRealLocations(plan.Step) error {
 		if g.live.Count(imaginary) > 0 && !p.plan.Verdicts[g.id].Selector.Allowed {
 			return await("%s to restart with real chunk locations", g.id).needsPerson(CauseGate, p.plan.Verdicts[g.id].Selector.Remedy)
 		}
-		if err := p.roll(g, g.template(), imaginary); err != nil {
+		if err := (&roll{pass: p, g: g, target: g.template(), outdated: imaginary}).run(); err != nil {
 			return err
 		}
 	}

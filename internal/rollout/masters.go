@@ -83,7 +83,7 @@ func (p *pass) owe(debt *bool) {
 		*debt = true
 		p.book.Runs[masterCommands]++
 	}
-	p.tentative = false
+	p.freeze()
 }
 
 func (p *pass) enableSafeMode(plan.Step) error {
@@ -182,7 +182,7 @@ func (p *pass) awaitQuorum() error {
 		return err
 	}
 	for _, g := range p.of(component.Master) {
-		now, err := p.kube.ObserveNow(p.ctx, g.template())
+		now, err := p.observeNow(g)
 		if err != nil {
 			return err
 		}

@@ -15,11 +15,13 @@ const brokenAfter = time.Minute
 // keep a health gate shut for everyone, while the edit that cures it waits behind that gate.
 func (p *pass) mend() {
 	for _, g := range p.groups {
-		if g.record == nil || (p.inFlight(g) != nil && (!p.wave().IsBulk() || p.book.Update.Committed)) {
+		if g.record == nil || p.waveOwns(g) {
 			continue
 		}
 		verdict := p.plan.Verdicts[g.id]
-		if verdict.Action != plan.Update || !verdict.Member.Mendable {
+		// Replacing a pod that is down disrupts nothing, so it needs no window.
+		suspended := p.plan.Suspended != nil && p.plan.Suspended.Cause != plan.AwaitsWindow
+		if verdict.Action != plan.Update || !verdict.Member.Mendable || suspended {
 			g.writeBack()
 			continue
 		}
@@ -58,5 +60,11 @@ func (p *pass) mendGroup(g *group) error {
 		return err
 	}
 	g.write(g.desired)
-	return p.replace(g, broken)
+	return p.replace(g, broken, nil)
+}
+
+// waveOwns is true while the wave in flight decides on the group's template.
+func (p *pass) waveOwns(g *group) bool {
+	member := p.inFlight(g)
+	return member != nil && member.Procedure != plan.Grow && (member.Procedure != plan.Bulk || p.book.Update.Committed)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -31,20 +32,28 @@ type pass struct {
 	// desired is nil if the inputs are missing or cannot be rendered, and inputErr then may say why.
 	desired  *desired
 	inputErr error
+	planned  []plan.Group
 	plan     plan.Plan
-	room     map[component.ID]bool
-	answers  answers
+	facts    plan.Facts
+	// nextWindow is zero while disruption may start.
+	nextWindow time.Time
+	answers    answers
 
 	// tentative is true while the wave in the ledger has done nothing yet. It is then not kept.
 	tentative bool
+	// begun is true once the update has done anything.
+	begun bool
 	// wantedJobs and wantedDrains are what this pass still has a use for. The rest is cleared away.
 	wantedJobs   map[string]bool
 	wantedDrains map[string]bool
-	tasks        []task
+	// keepsDrains is true if the wave has not been asked which drains it wants.
+	keepsDrains bool
+	tasks       []task
 
 	progress  Progress
 	waits     []*Wait
 	events    []Event
+	ended     *ledger.Past
 	stepsDone []plan.StepName
 	// failure ends the pass: nothing may follow a ledger that was not saved.
 	failure error
@@ -63,9 +72,6 @@ func (r *Runner) look(ctx context.Context, request Request) (*pass, error) {
 	if request.Spec != nil {
 		p.policy = request.Spec.UpdatePolicy
 	}
-	if request.Inputs != nil {
-		p.desired, p.inputErr = r.renders.desired(request.Inputs)
-	}
 	cluster, err := r.kube.Observe(ctx)
 	if err != nil {
 		return nil, err
@@ -79,13 +85,41 @@ func (r *Runner) look(ctx context.Context, request Request) (*pass, error) {
 	}
 	p.book.MakeMaps()
 
+	p.begun = p.book.Update != nil
+	p.facts = plan.Facts{
+		Reigns: p.book.Reigns, TabletRoom: map[component.ID]bool{},
+		Grown: map[component.ID]bool{}, CannotGrow: map[component.ID]string{},
+	}
+
 	p.listGroups(cluster)
+	p.noteRestartRequests()
+	p.render()
 	for _, g := range p.groups {
 		if err := p.loadRevisions(g); err != nil {
 			return nil, err
 		}
 	}
+	if err := p.recognise(); err != nil {
+		return nil, err
+	}
+	for _, g := range p.groups {
+		g.live = g.marked(g.live)
+	}
 	return p, nil
+}
+
+// render finds the desired revisions. It costs nothing while the inputs stay the same.
+func (p *pass) render() {
+	if p.Inputs == nil {
+		return
+	}
+	if p.desired, p.inputErr = p.renders.desired(p.inputs.of(p.Inputs, p.groups)); p.desired == nil {
+		return
+	}
+	p.nextWindow = p.desired.windows.Next(p.now())
+	for _, g := range p.groups {
+		g.desired = p.desired.Revisions[g.id]
+	}
 }
 
 func (p *pass) listGroups(cluster live.Cluster) {
@@ -109,9 +143,6 @@ func (p *pass) listGroups(cluster live.Cluster) {
 }
 
 func (p *pass) loadRevisions(g *group) (err error) {
-	if p.desired != nil {
-		g.desired = p.desired.Revisions[g.id]
-	}
 	if g.record == nil {
 		return nil
 	}
@@ -137,7 +168,7 @@ func (p *pass) stored(g *group, fingerprint string) (*revision.Revision, error) 
 
 // save stores the ledger. Every act on the world comes after it.
 func (p *pass) save() error {
-	p.tentative = false
+	p.freeze()
 	if p.failure == nil && len(p.book.Groups) > 0 {
 		p.failure = p.kube.SaveLedger(p.ctx, p.book)
 	}
@@ -146,7 +177,7 @@ func (p *pass) save() error {
 
 // store keeps a desired revision and its inputs, before the ledger may name them.
 func (p *pass) store(rev *revision.Revision) error {
-	if err := p.kube.SaveInputs(p.ctx, p.Inputs); err != nil {
+	if err := p.kube.SaveInputs(p.ctx, p.desired.inputs); err != nil {
 		return err
 	}
 	return p.kube.SaveRevision(p.ctx, rev)

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
-	"github.com/sauropod-operator/sauropod/internal/change"
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/plan"
@@ -59,7 +61,7 @@ func (p *pass) dryRun(g *group) error {
 	if ok && (known.refusal == nil || p.now().Sub(known.at) < recheck) {
 		return known.refusal
 	}
-	anew := g.change.Has(change.Recreate) || g.change.Has(change.GrowVolumes)
+	anew := p.shapeOf(g.desired) != g.record.Shape
 	warnings, err := p.kube.DryRun(p.ctx, g.desired, anew)
 	if _, refused := errors.AsType[*live.Refused](err); err != nil && !refused {
 		return err
@@ -71,18 +73,32 @@ func (p *pass) dryRun(g *group) error {
 	return err
 }
 
+// seenToStart is true if every image that is new to the group is known to start.
 func (p *pass) seenToStart(g *group) bool {
-	image := g.desired.Image
-	if image == g.applied.Image || slices.Contains(p.book.SeenToStart, image) {
-		return true
-	}
-	// The masters' probe is under way, and will tell.
-	if masters := p.only(component.Master); masters != g && masters.desired.Image == image && p.asksReign(masters) {
-		return true
-	}
-	return slices.ContainsFunc(p.groups, func(other *group) bool {
-		return other.live.Count(func(pod live.Pod) bool { return pod.Ready && pod.Image == image }) > 0
+	return !slices.ContainsFunc(imagesOf(g.desired), func(image string) bool {
+		if slices.Contains(imagesOf(g.applied), image) || slices.Contains(p.book.SeenToStart, image) {
+			return false
+		}
+		// The masters' probe is under way, and will tell.
+		if masters := p.only(component.Master); masters != g && masters.desired.Image == image && p.asksReign(masters) {
+			return false
+		}
+		return !slices.ContainsFunc(p.groups, func(other *group) bool {
+			return other.live.Count(func(pod live.Pod) bool { return pod.Ready && pod.Image == image }) > 0
+		})
 	})
+}
+
+func imagesOf(rev *revision.Revision) []string {
+	var images []string
+	for _, containers := range [][]corev1.Container{rev.Template().Spec.Containers, rev.Template().Spec.InitContainers} {
+		for i := range containers {
+			if !slices.Contains(images, containers[i].Image) {
+				images = append(images, containers[i].Image)
+			}
+		}
+	}
+	return images
 }
 
 // probe starts a revision's image in a short Job, and returns what that says.
@@ -92,11 +108,13 @@ func (p *pass) probe(rev *revision.Revision) (string, error) {
 		if wait.Cause != CauseSlow && wait.Cause != CauseNoAnswer {
 			wait.Gate = ytv1.GateImageStarts
 		}
-		wait.For = "the image " + rev.Image + " to be seen to start: " + wait.For
+		wait.For = "the image " + strings.Join(imagesOf(rev), ", ") + " to be seen to start: " + wait.For
 		return "", wait
 	}
-	if !slices.Contains(p.book.SeenToStart, rev.Image) {
-		p.book.SeenToStart = append(p.book.SeenToStart, rev.Image)
+	for _, image := range imagesOf(rev) {
+		if !slices.Contains(p.book.SeenToStart, image) {
+			p.book.SeenToStart = append(p.book.SeenToStart, image)
+		}
 	}
 	return result, nil
 }
@@ -108,6 +126,10 @@ func (p *pass) asksReign(g *group) bool {
 
 // learnReigns finds the reigns of the masters' old and new images, on which both their procedure and a gate depend.
 func (p *pass) learnReigns() (waiting error) {
+	// A probe runs the new image, which must wait for a pause to end or for approval too.
+	if p.plan.Suspended != nil && p.plan.Suspended.Cause != plan.AwaitsWindow {
+		return nil
+	}
 	known := len(p.book.Reigns)
 	asked := map[string]bool{}
 	for _, g := range p.of(component.Master) {
@@ -176,10 +198,7 @@ func (p *pass) learnTabletRoom() error {
 		if err != nil {
 			return err
 		}
-		if p.room == nil {
-			p.room = map[component.ID]bool{}
-		}
-		p.room[g.id] = room
+		p.facts.TabletRoom[g.id] = room
 		p.decide()
 	}
 	return nil

@@ -1,37 +1,104 @@
 package rollout
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/sauropod-operator/sauropod/internal/change"
 	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/plan"
 	"github.com/sauropod-operator/sauropod/internal/revision"
 )
 
 // reconsider lets an edit reach the frozen wave, where that is safe. A wave that has stopped its pods must go
 // on, though to another target if need be. Any other is dropped, and what is still wanted is planned again.
-func (p *pass) reconsider() {
+func (p *pass) reconsider() error {
 	if p.wave() == nil {
-		return
+		return nil
 	}
 	members := p.unfinished()
+	// A Bulk wave is one unit, and finishes when a window closes on it.
+	suspended := p.plan.Suspended != nil && (p.plan.Suspended.Cause != plan.AwaitsWindow || (p.wave().Disrupts() && !p.wave().IsBulk()))
 	switch {
 	case len(members) == 0:
 		if p.stuckBehindEdit() {
 			p.dropWave()
 		}
+		return nil
 	case p.book.Update.Committed:
 		p.retarget(members)
+		return nil
 	case p.shutdownIsDue() || slices.ContainsFunc(members, func(m *plan.Member) bool { return !p.stillWanted(m) }):
-		p.dropWave()
+	case !suspended:
+		return nil
+	case p.wave().Disrupts() && !p.wave().IsBulk():
+		if err := p.finishPodsInFlight(members); err != nil {
+			return err
+		}
 	}
+	if err := p.finishWiping(); err != nil {
+		return err
+	}
+	p.dropWave()
+	p.decide()
+	return nil
 }
 
 func (p *pass) stillWanted(member *plan.Member) bool {
 	verdict, g := p.plan.Verdicts[member.Group], p.byID[member.Group]
-	// A reverted group has nothing left to change while its last pod is on the way back.
-	goes := verdict.Action == plan.Update || (verdict.Action == plan.Keep && verdict.Selector.Allowed)
-	return goes && g.desired.Fingerprint == member.Target && verdict.Selector.Strategy == member.Strategy
+	switch verdict.Action {
+	case plan.Update:
+		if member.Procedure == plan.Rolling && (verdict.Member.Canary != member.Canary && verdict.Member.Pods > 0 ||
+			len(member.Claims) > 0 && !verdict.Selector.RecreateVolumes) {
+			return false
+		}
+	case plan.Keep:
+		// A reverted group has nothing left to change while its last pod is on the way back.
+		if !verdict.Selector.Allowed {
+			return false
+		}
+	case plan.Hold:
+		if verdict.Hold.Cause != plan.AtCanary || verdict.Selector.Canary != member.Canary {
+			return false
+		}
+	default:
+		return false
+	}
+	return g.desired.Fingerprint == member.Target && verdict.Selector.Strategy == member.Strategy
+}
+
+// finishPodsInFlight lets the pods that a suspended roll has stopped come back on the new revision, so that they
+// need not restart again. It does not wait for one that is in trouble.
+func (p *pass) finishPodsInFlight(members []*plan.Member) (waiting error) {
+	for _, member := range members {
+		g := p.byID[member.Group]
+		target := g.template()
+		if target.Fingerprint != member.Target || member.Procedure != plan.Rolling {
+			continue
+		}
+		if len(member.Claims) == 0 && p.awaitBack(g, target) == nil {
+			p.finish(member, target)
+			continue
+		}
+		if g.live.Count(func(pod live.Pod) bool { return pod.Trouble != live.Trouble{} }) > 0 {
+			continue
+		}
+		if g.id.Kind.Info().Deployment {
+			waiting = telling(waiting, p.awaitBack(g, target))
+			continue
+		}
+		flying := &roll{pass: p, g: g, target: target, outdated: func(pod live.Pod) bool { return pod.PodHash != target.PodHash }}
+		for ordinal := range int(g.staying()) {
+			flying.sort(ordinal)
+		}
+		waiting = telling(waiting, flying.waiting)
+	}
+	if waiting == nil {
+		maps.DeleteFunc(p.wantedDrains, func(tag string, _ bool) bool { return !strings.HasPrefix(tag, drainTag(forRemoval, "")) })
+	}
+	return waiting
 }
 
 // stuckBehindEdit is true when only a wave's last steps are left, and a later edit, which may be their cure,
@@ -86,7 +153,9 @@ func (p *pass) mayRetarget(member *plan.Member) bool {
 	if g.desired.Fingerprint == g.record.Applied {
 		return true
 	}
-	if verdict.Action != plan.Update || verdict.Member.Open == plan.AskReign {
+	suspended := p.plan.Suspended != nil && p.plan.Suspended.Cause == plan.AwaitsApproval
+	if verdict.Action != plan.Update || verdict.Member.Open == plan.AskReign || len(verdict.Member.Claims) > 0 || verdict.Member.Canary > 0 ||
+		suspended || (g.change.Has(change.GrowVolumes) && !p.facts.Grown[g.id]) {
 		return false
 	}
 	err := p.check(g, plan.Bulk)

@@ -26,6 +26,8 @@ type Report struct {
 	Groups   []GroupReport
 	Progress Progress
 	Debts    ledger.Debts
+	// Ended is the update that this pass has ended, if any.
+	Ended *ledger.Past
 	// Waits are what set-up, scaling and repair wait for.
 	Waits  []*Wait
 	Events []Event
@@ -48,6 +50,8 @@ type GroupReport struct {
 	// Verdict has no Action while there are no valid inputs.
 	Verdict plan.Verdict
 	Change  change.Change
+	// Inherited has the paths of Change that matter, for a group that was taken over.
+	Inherited []string
 	// InFlight is the group's part in the running wave.
 	InFlight *plan.Member
 }
@@ -63,6 +67,9 @@ type Progress struct {
 	Done, Pending []plan.Wave
 	Current       *plan.Wave
 	StepIndex     int
+	// Digest names the plan, and NextWindow is set while it waits for one.
+	Digest     string
+	NextWindow time.Time
 	// SettingUp is true while set-up is due.
 	SettingUp bool
 }
@@ -76,14 +83,19 @@ func (progress *Progress) describe(p *pass) {
 		progress.Step = ""
 		return
 	}
-	progress.Pending = p.plan.Waves
+	progress.Pending, progress.Digest, progress.Begun = p.plan.Waves, p.plan.Digest, p.begun
+	if progress.Step == plan.AwaitsWindow {
+		progress.NextWindow = p.nextWindow
+	}
 	if update := p.book.Update; update != nil {
 		progress.Done, progress.Current, progress.StepIndex = update.Done, update.Wave, update.Step
-		progress.Begun = len(update.Done) > 0 || !p.tentative
 	}
 	if wave := progress.Current; wave != nil {
 		progress.Pending = slices.DeleteFunc(slices.Clone(p.plan.Waves), func(later plan.Wave) bool {
-			return !slices.ContainsFunc(later.Members, func(m plan.Member) bool { return p.inFlight(p.byID[m.Group]) == nil })
+			return !slices.ContainsFunc(later.Members, func(m plan.Member) bool {
+				current := wave.Member(m.Group)
+				return current == nil || (current.Procedure == plan.Grow) != (m.Procedure == plan.Grow)
+			})
 		})
 	}
 	refused := progress.Wait.Gate != "" || progress.Wait.NeedsPerson
@@ -95,7 +107,7 @@ func (progress *Progress) describe(p *pass) {
 func (p *pass) report() *Report {
 	report := &Report{
 		Initialised: p.initialised(), InputErr: p.inputErr,
-		Progress: p.progress, Debts: p.book.Debts, Waits: p.waits, Events: p.events, StepsDone: p.stepsDone,
+		Progress: p.progress, Debts: p.book.Debts, Ended: p.ended, Waits: p.waits, Events: p.events, StepsDone: p.stepsDone,
 	}
 	if p.desired != nil {
 		report.Selection, report.Warnings = p.desired.selection, p.desired.Warnings
@@ -121,6 +133,9 @@ func (p *pass) reportOn(g *group) GroupReport {
 	report.Starting, report.Removing = p.followsSpec(g) && g.replicas() > 0, p.isRemoved(g)
 	report.Settled = report.Ready >= g.minReady() && len(g.live.Pods) <= int(g.replicas()) && !g.record.Stopped
 	report.InFlight = p.inFlight(g)
+	if hold := report.Verdict.Hold; hold != nil && hold.Cause == plan.Inherited {
+		report.Inherited = p.inherited(g)
+	}
 	wanted := g.template()
 	if g.desired != nil && report.Verdict.Action != plan.Defer {
 		wanted = g.desired
@@ -134,9 +149,12 @@ func (p *pass) requeue(report *Report) time.Duration {
 	if wait := report.Progress.Wait; wait != nil {
 		waits = append(slices.Clip(waits), wait)
 	}
-	// Rolling that was refused for want of free slots may become possible with no event.
-	if len(waits) == 0 && len(p.room) == 0 {
+	// Free tablet slots, or a class that can grow, may come with no event.
+	if len(waits) == 0 && len(p.facts.TabletRoom)+len(p.facts.CannotGrow) == 0 {
 		return 0
+	}
+	if next := report.Progress.NextWindow; !next.IsZero() && len(waits) == 1 {
+		return min(next.Sub(p.now()), time.Hour)
 	}
 	var state strings.Builder
 	polls := false

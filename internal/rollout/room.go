@@ -7,6 +7,7 @@ import (
 
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
 	"github.com/sauropod-operator/sauropod/internal/ytadmin"
 )
 
@@ -98,9 +99,6 @@ func freeSlots(nodes map[string]ytadmin.Node) map[string]int {
 	return free
 }
 
-// tableReplicas is the replication factor of tables and files, in a cluster with that many data nodes.
-const tableReplicas = 3
-
 // roomToShrink refuses a scale-down after which replicas or cells would have nowhere to go.
 func (p *pass) roomToShrink(g *group, leaving []live.Pod) error {
 	const remedy = "raise instanceCount again, or add nodes first"
@@ -112,28 +110,13 @@ func (p *pass) roomToShrink(g *group, leaving []live.Pod) error {
 		}
 		return err
 	case component.DataNode:
-		for _, medium := range mediaOf(g) {
-			var now, then int32
-			for _, other := range p.of(component.DataNode) {
-				if slices.Contains(mediaOf(other), medium) {
-					now, then = now+other.count(), then+other.count()-other.leaving
-				}
-			}
-			if need := min(now, tableReplicas); then < need {
-				return await("%s cannot shrink: %d nodes of the medium %q cannot hold %d replicas of each chunk", g.id, then, medium, need).
-					needsPerson(CauseNoRoom, remedy)
-			}
+		var groups []plan.DataNodes
+		for _, other := range p.of(component.DataNode) {
+			groups = append(groups, plan.DataNodes{Revision: other.applied, Now: other.count(), Then: other.count() - other.leaving})
+		}
+		if why := plan.NoRoomForReplicas(groups); why != "" {
+			return await("%s cannot shrink: %s", g.id, why).needsPerson(CauseNoRoom, remedy)
 		}
 	}
 	return nil
-}
-
-func mediaOf(g *group) []string {
-	var media []string
-	for _, location := range g.applied.Identity.Locations {
-		if !slices.Contains(media, location.Medium) {
-			media = append(media, location.Medium)
-		}
-	}
-	return media
 }

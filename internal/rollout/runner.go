@@ -21,8 +21,13 @@ type Runner struct {
 	dial Dialer
 	now  func() time.Time
 
-	renders    renderCache
+	renders renderCache
+	inputs  restartedInputs
+	// preflights, growths and shapes are by fingerprint.
 	preflights map[string]preflight
+	growths    map[string]growth
+	shapes     map[string]string
+	budgets    map[component.ID]builtBudget
 	connection connection
 	// seenBack has the pods that YTsaurus has confirmed, for the kinds that cost a call for each pod.
 	seenBack map[string]bool
@@ -34,7 +39,11 @@ type Dialer func(ytadmin.Options) (*ytadmin.Client, error)
 
 // NewRunner returns the runner of the cluster behind kube.
 func NewRunner(kube Kube, dial Dialer, now func() time.Time) *Runner {
-	return &Runner{kube: kube, dial: dial, now: now, preflights: map[string]preflight{}, seenBack: map[string]bool{}}
+	return &Runner{
+		kube: kube, dial: dial, now: now,
+		preflights: map[string]preflight{}, growths: map[string]growth{}, shapes: map[string]string{},
+		budgets: map[component.ID]builtBudget{}, seenBack: map[string]bool{},
+	}
 }
 
 // Close releases the connection to YTsaurus.
@@ -47,6 +56,10 @@ type Request struct {
 	Spec *ytv1.YtsaurusSpec
 	// Inputs is nil if the spec is invalid, or anything that it refers to is missing. No update then starts.
 	Inputs *render.Inputs
+	// Annotations are the resource's, which approve plans and ask for restarts.
+	Annotations map[string]string
+	// Status is read only to take over a cluster that has no ledger.
+	Status *ytv1.YtsaurusStatus
 }
 
 // Pass does all that can be done now, and says what is left. After an error, it must be called again.
@@ -54,6 +67,9 @@ func (r *Runner) Pass(ctx context.Context, request Request) (*Report, error) {
 	p, err := r.look(ctx, request)
 	if err != nil {
 		return nil, err
+	}
+	if p.takeOver(); p.failure != nil {
+		return nil, p.failure
 	}
 	p.scale()
 	p.decide()

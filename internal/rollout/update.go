@@ -24,6 +24,7 @@ var errCalledOff = errors.New("the wave is called off")
 
 var steps = map[plan.StepName]func(*pass, plan.Step) error{
 	plan.UpdateObjects:       (*pass).updateObjects,
+	plan.GrowVolumes:         (*pass).growVolumes,
 	plan.ReplacePods:         (*pass).replacePods,
 	plan.PossibilityCheck:    (*pass).checkPossibility,
 	plan.EnableRealLocations: (*pass).enableRealLocations,
@@ -64,8 +65,11 @@ func (p *pass) update() {
 }
 
 func (p *pass) runWaves() error {
-	learning := p.learnReigns()
-	p.reconsider()
+	learning := telling(p.learnReigns(), p.learnGrowth())
+	if err := p.reconsider(); err != nil {
+		p.progress.Step = string(p.wave().Steps[p.book.Update.Step].Name)
+		return err
+	}
 	for p.failure == nil {
 		if p.wave() == nil {
 			if err := p.startWave(learning); err != nil || p.wave() == nil {
@@ -81,10 +85,10 @@ func (p *pass) runWaves() error {
 		case err != nil:
 			return err
 		}
-		p.tell("WaveFinished", "Updated %s", names(p.wave().Groups()))
+		p.freeze()
 		p.book.Update.Done = append(p.book.Update.Done, *p.wave())
 		p.dropWave()
-		p.decide()
+		p.redecide()
 	}
 	return nil
 }
@@ -101,6 +105,12 @@ func (p *pass) startWave(learning error) error {
 	if err := p.payDebts(); err != nil {
 		return err
 	}
+	if !p.plan.MayStart() {
+		p.progress.Step = p.plan.Suspended.Cause
+		wait := await("%s", p.plan.Suspended.Reason).because(Cause(p.plan.Suspended.Cause), p.plan.Suspended.Remedy)
+		wait.Deliberate = true
+		return wait
+	}
 	p.progress.Step = StatePreflight
 	if err := telling(learning, p.preflight()); err != nil || len(p.plan.Waves) == 0 {
 		return err
@@ -112,7 +122,7 @@ func (p *pass) startWave(learning error) error {
 		}
 	}
 	if p.book.Update == nil {
-		p.book.Update = &ledger.Update{Started: p.now().UTC()}
+		p.book.Update = &ledger.Update{Started: p.now().UTC(), From: p.byID[wave.Members[0].Group].record.Inputs}
 	}
 	p.book.Update.Wave, p.tentative = &wave, true
 	return nil
@@ -143,24 +153,32 @@ func (p *pass) dropWave() {
 			p.byID[member.Group].writeBack()
 		}
 	}
-	*update = ledger.Update{Started: update.Started, Done: update.Done}
-	if p.tentative && len(update.Done) == 0 {
+	*update = ledger.Update{Started: update.Started, From: update.From, Updated: update.Updated, Done: update.Done}
+	if !p.begun {
 		p.book.Update = nil
 	}
 	p.tentative = false
 }
 
+// freeze keeps the wave in the ledger, as it is about to do something.
+func (p *pass) freeze() { p.tentative, p.begun = false, p.book.Update != nil }
+
 func (p *pass) endUpdate() {
-	var updated []component.ID
-	for _, wave := range p.book.Update.Done {
-		updated = append(updated, wave.Groups()...)
+	updated := p.book.Update.Updated
+	outcome, to := ledger.Succeeded, ""
+	if p.desired == nil || slices.ContainsFunc(p.groups, func(g *group) bool { return p.plan.Verdicts[g.id].Action == plan.Hold }) {
+		outcome = ledger.Partial
 	}
 	if len(updated) == 0 {
-		p.tell("UpdateCanceled", "The update has stopped, and all that it owed is paid")
+		outcome = ledger.Canceled
+		p.tell("UpdateCanceled", "The update has stopped with no group finished")
 	} else {
 		p.tell("UpdateFinished", "Updated %s", names(updated))
+		if g := p.byID[updated[len(updated)-1]]; g != nil && g.record != nil {
+			to = g.record.Inputs
+		}
 	}
-	p.book.Update = nil
+	p.ended = new(p.book.Remember(p.now().UTC(), outcome, to))
 }
 
 // unfinished lists the wave's members that do not yet run their target.
@@ -190,11 +208,15 @@ func (p *pass) target(member *plan.Member) (*revision.Revision, error) {
 	return p.stored(p.byID[member.Group], member.Target)
 }
 
-// finish makes a member's target its applied revision.
+// finish makes a member's target its applied revision, unless it was to go only part of the way.
 func (p *pass) finish(member *plan.Member, target *revision.Revision) {
-	p.byID[member.Group].apply(target, member.Inputs)
-	p.book.Update.Finished = append(p.book.Update.Finished, member.Group)
-	p.tentative = false
+	g, update := p.byID[member.Group], p.book.Update
+	if member.Canary == 0 && member.Procedure != plan.Grow {
+		g.apply(target, member.Inputs)
+	}
+	update.Finished = append(update.Finished, g.id)
+	update.Updated = append(slices.DeleteFunc(update.Updated, func(id component.ID) bool { return id == g.id }), g.id)
+	p.freeze()
 }
 
 // eachMember runs a step for the members side by side, and finishes those for which it is done.
@@ -227,7 +249,7 @@ func (p *pass) updateObjects(plan.Step) error {
 // begin writes a member's template. The wave is then frozen.
 func (p *pass) begin(g *group, target *revision.Revision) {
 	g.write(target)
-	p.tentative = false
+	p.freeze()
 }
 
 // names joins groups for a message, and cuts a long list.

@@ -20,6 +20,8 @@ type Wait struct {
 	Remedy string
 	// NeedsPerson is true if waiting will not help, so that it is reported at once.
 	NeedsPerson bool
+	// Deliberate is true for a wait that the policy asks for, and that has no deadline.
+	Deliberate bool
 
 	// poll is true if no watch will wake us.
 	poll bool

@@ -86,6 +86,12 @@ func (e entry) checkOptions() (errs field.ErrorList) {
 		errs = append(errs, field.Invalid(e.path.Child("maxUnavailable"), e.MaxUnavailable,
 			"must be a count of 1 or more, or a percentage from 1% to 100%"))
 	}
+	if ptr.Deref(e.Canary, 1) < 1 {
+		errs = append(errs, field.Invalid(e.path.Child("canary"), *e.Canary, "must be 1 or more"))
+	}
+	if kind, _ := kindNamed(e.Component, e.path); e.RecreateVolumes && (e.Component == "" || kind == component.Master) {
+		errs = append(errs, field.Forbidden(e.path.Child("recreateVolumes"), "needs an entry that names a component other than the masters"))
+	}
 	return errs
 }
 
@@ -109,7 +115,11 @@ type rule struct {
 	withoutRoom    []string // Of those with concurrency: 0.
 	strategy       setting[ytv1.UpdateStrategy]
 	maxUnavailable setting[intstr.IntOrString]
+	canary         setting[int32]
 	concurrency    int
+	// Volumes are replaced only if every entry says so.
+	recreatesVolumes setting[bool]
+	keepsVolumes     bool
 	// Checks are skipped only if no entry asks for them.
 	asksForChecks, skipsChecks bool
 }
@@ -132,20 +142,28 @@ func (r *rule) merge(e entry) (errs field.ErrorList) {
 	if e.Strategy != "" {
 		errs = append(errs, r.strategy.agree(e.Strategy, e.path.Child("strategy"))...)
 	}
+	if e.Canary != nil {
+		errs = append(errs, r.canary.agree(*e.Canary, e.path.Child("canary"))...)
+	}
+	if e.RecreateVolumes {
+		errs = append(errs, r.recreatesVolumes.agree(true, e.path.Child("recreateVolumes"))...)
+	}
+	r.keepsVolumes = r.keepsVolumes || !e.RecreateVolumes
 	if e.MaxUnavailable != nil {
 		errs = append(errs, r.maxUnavailable.agree(*e.MaxUnavailable, e.path.Child("maxUnavailable"))...)
 	}
 	return errs
 }
 
-// check refuses a budget that the rule's strategy would ignore.
-func (r *rule) check() field.ErrorList {
+// check refuses the options that the rule's strategy would ignore.
+func (r *rule) check() (errs field.ErrorList) {
 	strategy := r.strategy.value
-	if r.maxUnavailable.path != nil && (strategy == ytv1.StrategyBulk || strategy == ytv1.StrategyOnDelete) {
-		return field.ErrorList{field.Forbidden(r.maxUnavailable.path,
-			fmt.Sprintf("works only with the strategies Auto and Rolling, not %s", strategy))}
+	for _, path := range []*field.Path{r.maxUnavailable.path, r.canary.path, r.recreatesVolumes.path} {
+		if path != nil && (strategy == ytv1.StrategyBulk || strategy == ytv1.StrategyOnDelete) {
+			errs = append(errs, field.Forbidden(path, fmt.Sprintf("works only with the strategies Auto and Rolling, not %s", strategy)))
+		}
 	}
-	return nil
+	return errs
 }
 
 // setting is a value that equal entries may repeat or leave out, but not contradict.

@@ -76,6 +76,9 @@ type Decision struct {
 	// Concurrency caps how many groups with the same Entry are updated side by side. Zero is no cap.
 	Concurrency   int
 	SkipPreChecks bool
+	// Canary is how many pods to update before holding the group. Zero is all.
+	Canary          int32
+	RecreateVolumes bool
 	// Entry is the field path of the deciding entry, if there is one.
 	Entry string
 	// Reason says why the group is held.
@@ -145,7 +148,7 @@ func (s Selection) For(id component.ID) Decision {
 		d.Entry = r.paths[0]
 		d.Strategy = cmp.Or(r.strategy.value, ytv1.StrategyAuto)
 		d.BulkAcrossMajor = s.Source != SourceUpdateSelectors && r.strategy.value == ""
-		d.Concurrency = r.concurrency
+		d.Concurrency, d.Canary, d.RecreateVolumes = r.concurrency, r.canary.value, !r.keepsVolumes
 		d.SkipPreChecks = r.skipsChecks && !r.asksForChecks
 		if r.maxUnavailable.path != nil {
 			d.MaxUnavailable = new(r.maxUnavailable.value)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/ledger"
@@ -31,11 +33,9 @@ func (v *view) groups() []ytv1.GroupStatus {
 func groupStatus(report rollout.GroupReport) ytv1.GroupStatus {
 	group := ytv1.GroupStatus{
 		Component: string(report.ID.Kind), Name: report.ID.Name, State: ytv1.GroupUpToDate, Image: report.Image,
-		Replicas: report.Replicas, Ready: report.Ready, Updated: report.Updated,
+		Replicas: report.Replicas, Ready: report.Ready, Updated: report.Updated, ChangeDigest: report.Verdict.Approval,
 	}
-	if !report.Change.Empty() {
-		group.Differences = cut(report.Change.Paths(), mostDifferences)
-	}
+	group.Differences = cut(differences(report), mostDifferences)
 	switch verdict := report.Verdict; {
 	case report.InFlight != nil:
 		group.State, group.Strategy, group.Reason = ytv1.GroupUpdating, string(report.InFlight.Procedure), report.InFlight.Why
@@ -53,10 +53,17 @@ func groupStatus(report rollout.GroupReport) ytv1.GroupStatus {
 	return group
 }
 
+func differences(report rollout.GroupReport) []string {
+	if report.Inherited != nil || report.Change.Empty() {
+		return slices.Clip(report.Inherited)
+	}
+	return report.Change.Paths()
+}
+
 func heldMessage(held []rollout.GroupReport) string {
 	first := held[0]
 	message := fmt.Sprintf("%s is held: %s", first.ID, first.Verdict.Hold.Reason)
-	if paths := first.Change.Paths(); len(paths) > 0 {
+	if paths := differences(first); len(paths) > 0 {
 		message += ". It differs in " + strings.Join(cut(paths, 3), ", ")
 	}
 	message = withRemedy(message, first.Verdict.Hold.Remedy)
@@ -68,7 +75,10 @@ func heldMessage(held []rollout.GroupReport) string {
 
 func (v *view) update() ytv1.UpdateStatus {
 	progress, debts := v.Report.Progress, v.Report.Debts
-	update := ytv1.UpdateStatus{State: progress.Step, Debts: Debts(debts)}
+	update := ytv1.UpdateStatus{State: progress.Step, Debts: Debts(debts), PlanDigest: progress.Digest}
+	if !progress.NextWindow.IsZero() {
+		update.NextWindow = &metav1.Time{Time: progress.NextWindow}
+	}
 	if v.wait != nil {
 		update.WaitingFor = v.wait.Error()
 	}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/plan"
 	"github.com/sauropod-operator/sauropod/internal/rollout"
 )
 
@@ -21,6 +22,9 @@ func News(before, after *ytv1.YtsaurusStatus) []rollout.Event {
 
 	if isNewlyHeld(before, after) {
 		warn(string(ytv1.StateUpdateBlocked), meta.FindStatusCondition(after.Conditions, ytv1.ConditionUpToDate).Message)
+	}
+	if was.State != is.State && (is.State == plan.Paused || is.State == plan.AwaitsApproval || is.State == plan.AwaitsWindow) {
+		events = append(events, rollout.Event{Type: corev1.EventTypeNormal, Reason: is.State, Message: is.WaitingFor})
 	}
 	if is.State == rollout.StateImpossible && was.State != is.State && after.State == ytv1.StateUpdateBlocked {
 		warn(rollout.StateImpossible, is.WaitingFor)

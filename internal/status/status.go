@@ -38,6 +38,7 @@ const (
 	InvalidInput   = "InvalidInput"
 	NamespaceTaken = "NamespaceTaken"
 	RecordsFail    = "RecordsUnavailable"
+	CannotTakeOver = "CannotTakeOver"
 	Unmanaged      = "Unmanaged"
 )
 
@@ -46,13 +47,15 @@ func InputProblem(err error) *Problem {
 	return &Problem{Reason: InvalidInput, Message: err.Error(), RetryAfter: 10 * time.Second}
 }
 
-// RecordsProblem is a ledger or stored revision that cannot be read or written.
-func RecordsProblem(err error) *Problem {
-	retry := time.Second
-	if errors.Is(err, rollout.ErrLostRevision) {
-		retry = time.Minute
+// PassProblem is an error that kept a whole pass from running.
+func PassProblem(err error) *Problem {
+	switch {
+	case errors.Is(err, rollout.ErrCannotTakeOver):
+		return &Problem{Reason: CannotTakeOver, Message: err.Error(), RetryAfter: 10 * time.Second}
+	case errors.Is(err, rollout.ErrLostRevision):
+		return &Problem{Reason: RecordsFail, Message: err.Error(), RetryAfter: time.Minute}
 	}
-	return &Problem{Reason: RecordsFail, Message: err.Error(), RetryAfter: retry}
+	return &Problem{Reason: RecordsFail, Message: err.Error(), RetryAfter: time.Second}
 }
 
 // view is a status in the making.
@@ -106,8 +109,8 @@ func (v *view) standingStill() ytv1.YtsaurusStatus {
 }
 
 func mostTelling(report *rollout.Report) *rollout.Wait {
-	if report.Progress.Wait != nil {
-		return report.Progress.Wait
+	if wait := report.Progress.Wait; wait != nil && (!wait.Deliberate || len(report.Waits) == 0) {
+		return wait
 	}
 	for _, tells := range []func(*rollout.Wait) bool{
 		func(w *rollout.Wait) bool { return w.NeedsPerson },
@@ -140,7 +143,12 @@ func (v *view) warnings() []string {
 
 func (v *view) updating() bool {
 	progress := v.Report.Progress
-	return progress.Begun || (progress.Step != "" && progress.Step != rollout.StateImpossible)
+	return progress.Begun || (progress.Step != "" && progress.Step != rollout.StateImpossible && !v.suspended())
+}
+
+// suspended is true while a pause, a missing approval or a closed window keeps the next wave from starting.
+func (v *view) suspended() bool {
+	return v.Report.Progress.Wait != nil && v.Report.Progress.Wait.Deliberate
 }
 
 // busy is true while set-up, scaling or repair has work that waiting may end.
@@ -212,7 +220,7 @@ func (v *view) stall() (reason, message string) {
 	if at := slices.IndexFunc(v.Report.Waits, func(w *rollout.Wait) bool { return w.NeedsPerson }); at >= 0 {
 		wait = v.Report.Waits[at]
 	}
-	if wait == nil {
+	if wait == nil || wait.Deliberate {
 		return "", ""
 	}
 	overdue := v.now.Sub(v.after.UpdateStatus.WaitingSince.Time) > v.resource.Spec.UpdatePolicy.Deadline()
@@ -232,7 +240,7 @@ func withRemedy(text, remedy string) string {
 func (v *view) conditions() {
 	state := string(v.after.State)
 	stalledReason, stalledMessage := v.stall()
-	working := v.updating() || v.busy() || !v.Report.Initialised || v.Report.Progress.Wait != nil
+	working := v.updating() || v.busy() || !v.Report.Initialised || (v.Report.Progress.Wait != nil && !v.suspended())
 
 	switch {
 	case stalledReason != "":
@@ -246,6 +254,9 @@ func (v *view) conditions() {
 		v.set(ytv1.ConditionUpToDate, metav1.ConditionUnknown, v.Problem.Reason, "")
 	case len(v.held) > 0:
 		v.set(ytv1.ConditionUpToDate, metav1.ConditionFalse, v.held[0].Verdict.Hold.Cause, heldMessage(v.held))
+	case v.suspended():
+		wait := v.Report.Progress.Wait
+		v.set(ytv1.ConditionUpToDate, metav1.ConditionFalse, string(wait.Cause), withRemedy(wait.For, wait.Remedy))
 	default:
 		v.set(ytv1.ConditionUpToDate, truth(v.Report.Progress.Step == "" && v.Report.Initialised), state, "")
 	}

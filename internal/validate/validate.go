@@ -6,12 +6,14 @@ package validate
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/selector"
+	"github.com/sauropod-operator/sauropod/internal/window"
 )
 
 // The limits of a spec.
@@ -51,7 +53,8 @@ func Spec(resource *ytv1.Ytsaurus) (errs field.ErrorList, warnings []string) {
 	}
 	c.hostnames(component.ClusterOf(resource, usualDomain), groups)
 	_, selectorErrs := selector.Resolve(spec, component.IDs(groups))
-	return append(c.errs, selectorErrs...), c.warnings
+	_, windowErrs := window.Parse(&spec.UpdatePolicy)
+	return slices.Concat(c.errs, selectorErrs, windowErrs), c.warnings
 }
 
 // checker collects the findings on one spec.

@@ -1,0 +1,12 @@
+package v1
+
+// Annotations on the Ytsaurus resource that steer its updates.
+const (
+	// ApprovedAnnotation is a comma-separated list of digests, as status gives them: of a plan, under the approval
+	// Manual, and of a group's differences that the spec did not ask for.
+	ApprovedAnnotation = "sauropod.dev/approved"
+
+	// RestartAnnotationPrefix goes before a group, as in restart.sauropod.dev/ExecNode.test. Each new value asks for
+	// one restart of the group, through the selectors and gates. Removing the annotation does nothing.
+	RestartAnnotationPrefix = "restart.sauropod.dev/"
+)
