@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/sauropod-operator/sauropod/internal/version"
 )
@@ -42,6 +43,9 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
+	// kubectl's flags. A command that talks to Kubernetes takes them as its argument: newInstallCommand(kubectl).
+	kubectl := genericclioptions.NewConfigFlags(true)
+	kubectl.AddFlags(root.PersistentFlags())
 	root.AddCommand(newDemo(), newRun(), newVersion())
 	return root
 }
