@@ -9,6 +9,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -31,10 +32,11 @@ linters:
             - '**/internal/validate/*.go'
             - '**/internal/release/*.go'
             - '**/internal/plan/*.go'
+            - '**/internal/takeover/*.go'
+            - '**/internal/window/*.go'
             - '!$test'
           deny:
             - {pkg: os, desc: pure packages do no I/O and have no clock or randomness}
-            - {pkg: time, desc: pure packages do no I/O and have no clock or randomness}
             - {pkg: math/rand, desc: pure packages do no I/O and have no clock or randomness}
             - {pkg: crypto/rand, desc: pure packages do no I/O and have no clock or randomness}
             - {pkg: net/http, desc: pure packages do no I/O and have no clock or randomness}
@@ -59,6 +61,9 @@ linters:
           files: ['**/internal/**', '!**/internal/sandbox/**', '!**/internal/demo/**', '!**/internal/cli/demo.go', '!$test']
           deny:
             - {pkg: github.com/sauropod-operator/sauropod/internal/sandbox, desc: the operator never imports the sandbox}
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Sleep)$', msg: 'take the time as an argument, and never sleep'}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -79,6 +84,11 @@ linters:
     presets:
       - std-error-handling
     rules:
+      # Only the code that decides must do without a clock.
+      - linters: [forbidigo]
+        path-except: '^internal/(component|configtree|cypress|ytconfig|revision|render|change|selector|validate|release|plan|takeover|window|rollout|status)/'
+      - linters: [forbidigo]
+        path: '_test\.go$'
       # These fields are deprecated for users. The operator must go on reading them.
       - linters: [staticcheck]
         text: 'SA1019: .*(UpdateSelector|EnableFullUpdate) is deprecated'

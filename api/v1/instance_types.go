@@ -25,8 +25,8 @@ type PodSpec struct {
 	// Runs the pods in the network of their Kubernetes node.
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
 
-	// Makes a pod's host name its fully qualified name.
-	// +kubebuilder:default=true
+	// Makes a pod's host name its fully qualified name. A group's value outranks the cluster's, and true when both
+	// are left out.
 	SetHostnameAsFQDN *bool `json:"setHostnameAsFqdn,omitempty"`
 
 	// DNS policy of the pods.

@@ -1002,8 +1002,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -2668,8 +2669,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -4213,8 +4215,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -5767,8 +5770,9 @@ spec:
                       description: ServiceAccount that the pods run as.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     structuredLoggers:
                       description: Structured logs, written in addition to the text
@@ -7318,8 +7322,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -9189,8 +9194,9 @@ spec:
                       description: ServiceAccount that the pods run as.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     sidecars:
                       description: More containers for each pod, each a Kubernetes
@@ -10827,8 +10833,9 @@ spec:
                       description: Type of the Service that balances over the group.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     structuredLoggers:
                       description: Structured logs, written in addition to the text
@@ -12423,8 +12430,9 @@ spec:
                         If unset, there is no such Service.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     structuredLoggers:
                       description: Structured logs, written in addition to the text
@@ -13990,8 +13998,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -15672,8 +15681,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   sidecars:
                     description: More containers for each pod, each a Kubernetes Container
@@ -17234,8 +17244,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -18772,8 +18783,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -20337,8 +20349,9 @@ spec:
                         If unset, there is no such Service.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     structuredLoggers:
                       description: Structured logs, written in addition to the text
@@ -21921,8 +21934,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -23506,8 +23520,9 @@ spec:
                       description: ServiceAccount that the pods run as.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     sidecars:
                       description: More containers for each pod, each a Kubernetes
@@ -24173,8 +24188,8 @@ spec:
                 maxItems: 48
                 type: array
               setHostnameAsFqdn:
-                default: true
-                description: Makes a pod's host name its fully qualified name.
+                description: Makes a pod's host name its fully qualified name. A group's
+                  value outranks the cluster's, and true when both are left out.
                 type: boolean
               spyt:
                 description: 'Not supported: a spec that sets it is refused.'
@@ -24300,8 +24315,9 @@ spec:
                     description: RuntimeClass of the pods.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   terminationGracePeriodSeconds:
                     description: Seconds that a pod has to stop before it is killed.
@@ -25224,8 +25240,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text
@@ -26778,8 +26795,9 @@ spec:
                       description: ServiceAccount that the pods run as.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     structuredLoggers:
                       description: Structured logs, written in addition to the text
@@ -28356,8 +28374,9 @@ spec:
                         If unset, there is no such Service.
                       type: string
                     setHostnameAsFqdn:
-                      default: true
                       description: Makes a pod's host name its fully qualified name.
+                        A group's value outranks the cluster's, and true when both
+                        are left out.
                       type: boolean
                     structuredLoggers:
                       description: Structured logs, written in addition to the text
@@ -29277,8 +29296,9 @@ spec:
                     description: Type of the Service.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   terminationGracePeriodSeconds:
                     description: Seconds that a pod has to stop before it is killed.
@@ -30575,8 +30595,9 @@ spec:
                     description: ServiceAccount that the pods run as.
                     type: string
                   setHostnameAsFqdn:
-                    default: true
                     description: Makes a pod's host name its fully qualified name.
+                      A group's value outranks the cluster's, and true when both are
+                      left out.
                     type: boolean
                   structuredLoggers:
                     description: Structured logs, written in addition to the text

@@ -54,7 +54,7 @@ func (p *planner) mastersOwnPath(g *group) *Refusal {
 				fmt.Sprintf("a downgrade of the masters from %s to %s is refused: they could not read their data", from.Major, to.Major),
 				"go back to a "+from.Major.String()+" image")
 		}
-		if to.Major.FarAheadOf(from.Major) && !p.skips(ytv1.GateNoSkippedMajor) {
+		if to.Major.MayBeFarAheadOf(from.Major) && !p.skips(ytv1.GateNoSkippedMajor) {
 			return gateRefusal(ytv1.GateNoSkippedMajor,
 				fmt.Sprintf("the masters would skip a major version between %s and %s", from.Major, to.Major),
 				"upgrade one major version at a time")

@@ -74,21 +74,21 @@ func (m Major) Compare(other Major) int {
 	return cmp.Or(cmp.Compare(m.Year, other.Year), cmp.Compare(m.Number, other.Number))
 }
 
-// majorsIn is the least number of majors that we take a year to have. Too high a figure only makes a gate ask.
-func majorsIn(year int) int {
-	if year == 25 {
-		return 4
-	}
-	return 2
-}
-
-// FarAheadOf reports whether there is a major between other and m.
+// FarAheadOf reports whether there is certainly a major between other and m. Every year has at least two.
 func (m Major) FarAheadOf(other Major) bool {
 	switch m.Year - other.Year {
 	case 0:
 		return m.Number > other.Number+1
 	case 1:
-		return m.Number > 1 || other.Number < majorsIn(other.Year)
+		return m.Number > 1 || other.Number < 2
 	}
 	return m.Year > other.Year
+}
+
+// lastOf25 is the number that we take the last major of 2025 to have. Too high a one only makes a gate ask.
+const lastOf25 = 4
+
+// MayBeFarAheadOf is FarAheadOf for a step that cannot be undone: it is true too where a major may lie between.
+func (m Major) MayBeFarAheadOf(other Major) bool {
+	return m.FarAheadOf(other) || (other.Year == 25 && other.Number < lastOf25 && m.Year > other.Year)
 }

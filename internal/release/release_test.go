@@ -44,11 +44,14 @@ func TestCompare(t *testing.T) {
 }
 
 func TestFarAheadOf(t *testing.T) {
+	if (Major{26, 1}).FarAheadOf(Major{25, 2}) || !(Major{26, 1}).FarAheadOf(Major{25, 1}) {
+		t.Error("26.1 is certainly far ahead of 25.1, and only perhaps of 25.2")
+	}
 	for pair, want := range map[[2]string]bool{
 		{"25.2", "25.1"}: false, {"25.1", "24.2"}: false, {"26.1", "25.4"}: false, {"24.1", "25.3"}: false,
 		{"25.3", "25.1"}: true, {"25.1", "24.1"}: true, {"25.2", "24.2"}: true, {"26.1", "25.2"}: true, {"25.1", "23.2"}: true,
 	} {
-		if got := Parse(pair[0]).Major.FarAheadOf(Parse(pair[1]).Major); got != want {
+		if got := Parse(pair[0]).Major.MayBeFarAheadOf(Parse(pair[1]).Major); got != want {
 			t.Errorf("%s far ahead of %s: %v", pair[0], pair[1], got)
 		}
 	}

@@ -2,17 +2,13 @@ package rollout
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/sauropod-operator/sauropod/internal/change"
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/plan"
-	"github.com/sauropod-operator/sauropod/internal/render"
 	"github.com/sauropod-operator/sauropod/internal/revision"
-	"github.com/sauropod-operator/sauropod/internal/selector"
-	"github.com/sauropod-operator/sauropod/internal/window"
 )
 
 // decide compares and plans. It can be called again when the pass has changed or learnt something.
@@ -70,7 +66,7 @@ func (p *pass) describe(g *group) (plan.Group, error) {
 	if planned.Deferred, err = p.setAsideOurOwn(g); err != nil {
 		return planned, err
 	}
-	if g.change, err = p.renders.compare(g.applied, g.desired); err != nil {
+	if g.change, err = p.compare(g.applied, g.desired); err != nil {
 		return planned, err
 	}
 	planned.Applied, planned.Desired, planned.Change = g.applied, g.desired, g.change
@@ -98,7 +94,7 @@ func (p *pass) setAsideOurOwn(g *group) (nothingAsked bool, err error) {
 	if baseline == nil || baseline.Fingerprint == g.applied.Fingerprint {
 		return false, err
 	}
-	asked, err := p.renders.compare(baseline, g.desired)
+	asked, err := p.compare(baseline, g.desired)
 	switch {
 	case err != nil:
 		return false, err
@@ -121,72 +117,11 @@ func (p *pass) baseline(g *group) (*revision.Revision, error) {
 		case err != nil:
 			return nil, err
 		default:
-			p.renders.results[digest], _ = render.Render(inputs)
+			p.renders.results[digest], _ = p.Render(inputs)
 		}
 	}
 	if result := p.renders.results[digest]; result != nil {
 		return result.Revisions[g.id], nil
 	}
 	return nil, nil
-}
-
-// desired is what a spec and its inputs come to.
-type desired struct {
-	*render.Result
-	inputs    *render.Inputs
-	digest    string
-	selection selector.Selection
-	windows   window.Schedule
-}
-
-// renderCache keeps a pass from rendering or comparing anything a second time.
-type renderCache struct {
-	inputs  *render.Inputs
-	current *desired
-	err     error
-	results map[string]*render.Result
-	changes map[[2]string]change.Change
-}
-
-func (c *renderCache) desired(inputs *render.Inputs) (*desired, error) {
-	if inputs == c.inputs {
-		return c.current, c.err
-	}
-	if c.results == nil {
-		c.results = map[string]*render.Result{}
-	}
-	c.inputs, c.current, c.err, c.changes = inputs, nil, nil, map[[2]string]change.Change{}
-
-	selection, errs := selector.Resolve(&inputs.Spec, component.IDs(component.Groups(&inputs.Spec)))
-	windows, windowErrs := window.Parse(&inputs.Spec.UpdatePolicy)
-	if c.err = append(errs, windowErrs...).ToAggregate(); c.err != nil {
-		return nil, c.err
-	}
-	digest := inputs.Digest()
-	if c.results[digest] == nil {
-		if c.results[digest], c.err = render.Render(inputs); c.err != nil {
-			return nil, c.err
-		}
-	}
-	c.current = &desired{Result: c.results[digest], inputs: inputs, digest: digest, selection: selection, windows: windows}
-	return c.current, nil
-}
-
-func (c *renderCache) compare(applied, desired *revision.Revision) (change.Change, error) {
-	if applied.Fingerprint == desired.Fingerprint {
-		return change.Change{}, nil
-	}
-	key := [2]string{applied.Fingerprint, desired.Fingerprint}
-	if known, ok := c.changes[key]; ok {
-		return known, nil
-	}
-	found, err := change.Compare(applied, desired)
-	if err == nil {
-		c.changes[key] = found
-	}
-	return found, err
-}
-
-func (c *renderCache) keepOnly(digests []string) {
-	maps.DeleteFunc(c.results, func(digest string, _ *render.Result) bool { return !slices.Contains(digests, digest) })
 }

@@ -17,31 +17,43 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/ytadmin"
 )
 
-// addressOf is the name that a pod's server registers under.
+// addressOf is the name that a pod's server registers under. On the host's network that is the host's, whichever
+// the pod has landed on, except that masters without hostAddresses are told to go by the pod's name.
 func addressOf(g *group, pod live.Pod) string {
-	rev := g.applied
+	instances := g.applied.Instances
 	if pod.PodHash == g.template().PodHash {
-		rev = g.template()
+		instances = g.template().Instances
 	}
-	if pod.Host == "" || g.id.Kind == component.Master || pod.Ordinal < len(rev.Instances.Hosts) {
-		return rev.Instances.Address(pod.Ordinal)
+	if pod.Host == "" || (g.id.Kind == component.Master && len(instances.Hosts) == 0) {
+		return instances.Address(pod.Ordinal)
 	}
-	return net.JoinHostPort(pod.Host, strconv.Itoa(int(rev.Instances.Port)))
+	address := net.JoinHostPort(pod.Host, strconv.Itoa(int(instances.Port)))
+	return sameServer(address, instances.Addresses(int32(len(instances.Hosts))))
 }
 
-// findNode finds a pod's entry. On the host's network, Kubernetes may know the host by its short name only.
-func findNode(nodes map[string]ytadmin.Node, g *group, pod live.Pod) (string, ytadmin.Node, bool) {
-	address := addressOf(g, pod)
-	if node, ok := nodes[address]; ok || pod.Host == "" {
-		return address, node, ok
+// sameServer finds an address among others, as Kubernetes may know a host by its short name only, or YTsaurus may.
+func sameServer(address string, others []string) string {
+	if slices.Contains(others, address) {
+		return address
 	}
-	port := address[strings.LastIndex(address, ":"):]
-	for _, candidate := range sortedAddresses(nodes) {
-		if strings.HasPrefix(candidate, pod.Host+".") && strings.HasSuffix(candidate, port) {
-			return candidate, nodes[candidate], true
+	host, port, _ := net.SplitHostPort(address)
+	for _, other := range others {
+		otherHost, otherPort, _ := net.SplitHostPort(other)
+		if otherPort == port && (strings.HasPrefix(otherHost, host+".") || strings.HasPrefix(host, otherHost+".")) {
+			return other
 		}
 	}
-	return address, ytadmin.Node{}, false
+	return address
+}
+
+// findNode finds a pod's entry.
+func findNode(nodes map[string]ytadmin.Node, g *group, pod live.Pod) (string, ytadmin.Node, bool) {
+	address := addressOf(g, pod)
+	if _, ok := nodes[address]; !ok && pod.Host != "" {
+		address = sameServer(address, sortedAddresses(nodes))
+	}
+	node, ok := nodes[address]
+	return address, node, ok
 }
 
 func sortedAddresses(nodes map[string]ytadmin.Node) []string { return slices.Sorted(maps.Keys(nodes)) }
@@ -53,7 +65,15 @@ func registeredSince(node ytadmin.Node, pod live.Pod) bool {
 
 func (p *pass) instance(g *group, pod live.Pod) (ytadmin.Instance, error) {
 	return ask(p, func(yt *ytadmin.Client, ctx context.Context) (ytadmin.Instance, error) {
-		return yt.Instance(ctx, g.id.Kind, addressOf(g, pod))
+		address := addressOf(g, pod)
+		if pod.Host != "" {
+			registered, err := yt.Instances(ctx, g.id.Kind)
+			if err != nil {
+				return ytadmin.Instance{}, err
+			}
+			address = sameServer(address, registered)
+		}
+		return yt.Instance(ctx, g.id.Kind, address)
 	})
 }
 
@@ -106,8 +126,9 @@ func (p *pass) registered(g *group, pod live.Pod) error {
 		if err != nil {
 			return err
 		}
-		peer, _ := cell.Peer(addressOf(g, pod))
-		up = peer.Active
+		// If we cannot tell which peer the pod is, it is up when all are.
+		peer, known := cell.Peer(addressOf(g, pod))
+		up = peer.Active || (!known && !slices.ContainsFunc(cell.Peers, func(other ytadmin.Peer) bool { return !other.Active }))
 	case kind.IsNode():
 		nodes, err := p.nodes()
 		if err != nil {

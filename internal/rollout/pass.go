@@ -113,7 +113,7 @@ func (p *pass) render() {
 	if p.Inputs == nil {
 		return
 	}
-	if p.desired, p.inputErr = p.renders.desired(p.inputs.of(p.Inputs, p.groups)); p.desired == nil {
+	if p.desired, p.inputErr = p.desiredOf(p.inputs.of(p.Inputs, p.groups)); p.desired == nil {
 		return
 	}
 	p.nextWindow = p.desired.windows.Next(p.now())

@@ -10,13 +10,19 @@ import (
 	"time"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/change"
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
 	"github.com/sauropod-operator/sauropod/internal/ytadmin"
 )
 
 // Runner runs the passes of one cluster. All that it keeps between them is a cache.
 type Runner struct {
+	// Render and Compare are pure, so a test that makes many Runners can share their results.
+	Render  func(*render.Inputs) (*render.Result, error)
+	Compare func(applied, desired *revision.Revision) (change.Change, error)
+
 	kube Kube
 	dial Dialer
 	now  func() time.Time
@@ -40,7 +46,7 @@ type Dialer func(ytadmin.Options) (*ytadmin.Client, error)
 // NewRunner returns the runner of the cluster behind kube.
 func NewRunner(kube Kube, dial Dialer, now func() time.Time) *Runner {
 	return &Runner{
-		kube: kube, dial: dial, now: now,
+		Render: render.Render, Compare: change.Compare, kube: kube, dial: dial, now: now,
 		preflights: map[string]preflight{}, growths: map[string]growth{}, shapes: map[string]string{},
 		budgets: map[component.ID]builtBudget{}, seenBack: map[string]bool{},
 	}

@@ -44,10 +44,10 @@ func (p *pass) setUp() {
 		if p.taskDone(t.name) || p.leftToWave(t) || p.suspended(t) {
 			continue
 		}
-		p.progress.SettingUp = true
 		if !slices.ContainsFunc(t.after, func(first component.Task) bool { return !p.taskDone(first) }) {
 			p.note(p.runTask(t))
 		}
+		p.progress.SettingUp = p.progress.SettingUp || !p.taskDone(t.name)
 	}
 }
 

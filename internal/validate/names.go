@@ -103,9 +103,9 @@ func (c *checker) fits(at *field.Path, value string, n derivedName) {
 	}
 }
 
-// hostnames warns, once each, of the two surprises of setHostnameAsFqdn.
+// hostnames warns, once, of a name that setHostnameAsFqdn makes too long.
 func (c *checker) hostnames(cluster component.Cluster, groups []component.Group) {
-	var masking, tooLong *field.Path
+	var tooLong *field.Path
 	var longest string
 	cluster.Namespace = cmp.Or(cluster.Namespace, "default")
 	for _, g := range groups {
@@ -113,13 +113,9 @@ func (c *checker) hostnames(cluster component.Cluster, groups []component.Group)
 			continue
 		}
 		at := g.Path.Child("setHostnameAsFqdn")
-		masking = cmp.Or(masking, at)
 		if name := cluster.Instances(g.ID, nil).Host(int(g.Count) - 1); !c.onHostNetwork(g) && len(name) > len(longest) {
 			longest, tooLong = name, at
 		}
-	}
-	if masking != nil && !ptr.Deref(c.spec.SetHostnameAsFQDN, true) {
-		c.warn(masking, "is true, its default, and outranks the cluster's false; set it to false in each group")
 	}
 	if len(longest) > maxHostname {
 		c.warn(tooLong, "a pod cannot start with a host name of over %d characters, such as %q; set this to false, or use shorter names",

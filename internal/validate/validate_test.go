@@ -214,7 +214,7 @@ func TestWarnings(t *testing.T) {
 		"{}":                                        "",
 		"primaryMasters: {affinity: null}":          "spec.primaryMasters.affinity.podAntiAffinity",
 		"httpProxies: [{instanceCount: 0}]":         "spec.httpProxies[0].instanceCount",
-		"setHostnameAsFqdn: false":                  "spec.discovery.setHostnameAsFqdn",
+		"setHostnameAsFqdn: false":                  "",
 		"tabletNodes: [{name: a-rather-long-name}]": "spec.tabletNodes[0].setHostnameAsFqdn",
 		"masterCaches: {cellTagMasterCaches: 2}":    "spec.masterCaches.cellTagMasterCaches",
 	} {

@@ -135,3 +135,9 @@ func (c *Client) SchedulerAlerts(ctx context.Context) ([]string, error) {
 	}
 	return messages, nil
 }
+
+// Instances lists the addresses under which a component's instances have registered.
+func (c *Client) Instances(ctx context.Context, kind component.Kind) (addresses []string, err error) {
+	err = c.list(ctx, ypath.Path(kind.Info().CypressPath), &addresses)
+	return addresses, unlessNotFound(err)
+}

@@ -11,13 +11,6 @@ import (
 	h "github.com/sauropod-operator/sauropod/test/harness"
 )
 
-func TestTheMinimalManifestStarts(t *testing.T) {
-	c := deployFile(t, h.Path("test/manifests/01-minimal.yaml"))
-	c.AwaitState(ytv1.StateRunning)
-	c.ExpectSafe()
-	c.ExpectRest()
-}
-
 func TestOverridesReachTheirGroupsAndAreWatched(t *testing.T) {
 	c := h.Namespace(t)
 	c.Deploy(h.Example(t), c.Overrides(map[string]string{"ytserver-rpc-proxy.yson": "{note=first_value}"}))

@@ -6,18 +6,9 @@ import (
 	"testing"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
-	"github.com/sauropod-operator/sauropod/internal/manifest"
 	"github.com/sauropod-operator/sauropod/internal/sandbox/node"
 	h "github.com/sauropod-operator/sauropod/test/harness"
 )
-
-func deployFile(t *testing.T, path string) *h.Cluster {
-	c := h.Namespace(t)
-	file, err := manifest.ReadFile(path)
-	c.Must(err)
-	c.Deploy(file)
-	return c
-}
 
 func TestThePublicManifestsStart(t *testing.T) {
 	for _, name := range []string{"cluster_v1_demo.yaml", "cluster_v1_local.yaml"} {

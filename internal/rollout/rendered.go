@@ -1,0 +1,76 @@
+package rollout
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/sauropod-operator/sauropod/internal/change"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/selector"
+	"github.com/sauropod-operator/sauropod/internal/window"
+)
+
+// desired is what a spec and its inputs come to.
+type desired struct {
+	*render.Result
+	inputs    *render.Inputs
+	digest    string
+	selection selector.Selection
+	windows   window.Schedule
+}
+
+// renderCache keeps a pass from rendering or comparing anything a second time.
+type renderCache struct {
+	inputs  *render.Inputs
+	current *desired
+	err     error
+	results map[string]*render.Result
+	changes map[[2]string]change.Change
+}
+
+func (r *Runner) desiredOf(inputs *render.Inputs) (*desired, error) {
+	c := &r.renders
+	if inputs == c.inputs {
+		return c.current, c.err
+	}
+	if c.results == nil {
+		c.results = map[string]*render.Result{}
+	}
+	c.inputs, c.current, c.err, c.changes = inputs, nil, nil, map[[2]string]change.Change{}
+
+	selection, errs := selector.Resolve(&inputs.Spec, component.IDs(component.Groups(&inputs.Spec)))
+	windows, windowErrs := window.Parse(&inputs.Spec.UpdatePolicy)
+	if c.err = append(errs, windowErrs...).ToAggregate(); c.err != nil {
+		return nil, c.err
+	}
+	digest := inputs.Digest()
+	if c.results[digest] == nil {
+		if c.results[digest], c.err = r.Render(inputs); c.err != nil {
+			return nil, c.err
+		}
+	}
+	c.current = &desired{Result: c.results[digest], inputs: inputs, digest: digest, selection: selection, windows: windows}
+	return c.current, nil
+}
+
+func (r *Runner) compare(applied, desired *revision.Revision) (change.Change, error) {
+	c := &r.renders
+	if applied.Fingerprint == desired.Fingerprint {
+		return change.Change{}, nil
+	}
+	key := [2]string{applied.Fingerprint, desired.Fingerprint}
+	if known, ok := c.changes[key]; ok {
+		return known, nil
+	}
+	found, err := r.Compare(applied, desired)
+	if err == nil {
+		c.changes[key] = found
+	}
+	return found, err
+}
+
+func (c *renderCache) keepOnly(digests []string) {
+	maps.DeleteFunc(c.results, func(digest string, _ *render.Result) bool { return !slices.Contains(digests, digest) })
+}

@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/manifest"
+	"github.com/sauropod-operator/sauropod/internal/sandbox/pki"
+	h "github.com/sauropod-operator/sauropod/test/harness"
+)
+
+// Between them, these manifests set every field of the upstream resource.
+func TestEveryManifestSettles(t *testing.T) {
+	paths, err := filepath.Glob(h.Path("test/manifests/*.yaml"))
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no manifests", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			c := deployFile(t, path)
+			state := ytv1.StateRunning
+			if c.Resource().Spec.ClusterMaintenance != nil {
+				state = ytv1.StateMaintenance
+			}
+			c.AwaitState(state)
+			c.ExpectSafe()
+			c.ExpectRest()
+		})
+	}
+}
+
+// deployFile deploys a manifest with real certificates in place of its dummies, and the claims that it expects.
+func deployFile(t *testing.T, path string) *h.Cluster {
+	c := h.Namespace(t)
+	file, err := manifest.ReadFile(path)
+	c.Must(err)
+	authority := pki.NewAuthority()
+	server := authority.Server("*." + c.Namespace + ".svc.cluster.local")
+	for _, object := range file.Objects {
+		for _, field := range []string{"data", "stringData"} {
+			data, _ := object.Object[field].(map[string]any)
+			for key, value := range data {
+				switch text := fmt.Sprint(value); {
+				case strings.HasPrefix(text, "dummy certificate"):
+					data[key] = string(server.Cert)
+				case strings.HasPrefix(text, "dummy key"):
+					data[key] = string(server.Key)
+				case strings.HasPrefix(text, "dummy") && strings.Contains(text, "CA"):
+					data[key] = string(authority.Cert)
+				}
+			}
+		}
+	}
+	for _, group := range component.Groups(&file.Clusters[0].Spec) {
+		for _, volume := range ptr.Deref(group.Instance, ytv1.InstanceSpec{}).Volumes {
+			if claim := volume.PersistentVolumeClaim; claim != nil {
+				c.Create(&corev1.PersistentVolumeClaim{
+					ObjectMeta: metav1.ObjectMeta{Name: claim.ClaimName},
+					Spec:       h.Example(t).Clusters[0].Spec.DataNodes[0].VolumeClaimTemplates[0].Spec,
+				})
+			}
+		}
+	}
+	c.Deploy(file)
+	return c
+}
