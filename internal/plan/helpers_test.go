@@ -76,11 +76,16 @@ func known() plan.Facts {
 
 func build(t testing.TB, s *spec, groups []plan.Group, facts plan.Facts) plan.Plan {
 	t.Helper()
+	return plan.Build(input(t, s, groups, facts))
+}
+
+func input(t testing.TB, s *spec, groups []plan.Group, facts plan.Facts) plan.Input {
+	t.Helper()
 	selection, errs := selector.Resolve(s, component.IDs(component.Groups(s)))
 	if len(errs) > 0 {
 		t.Fatal(errs)
 	}
-	return plan.Build(plan.Input{Spec: s, Selection: selection, Groups: groups, Facts: facts})
+	return plan.Input{Spec: s, Selection: selection, Groups: groups, Facts: facts}
 }
 
 func short(id component.ID) string { return strings.TrimSuffix(id.String(), "/default") }

@@ -167,7 +167,8 @@ func (p *pass) requeue(report *Report) time.Duration {
 	}
 	delay := p.pace.next(state.String(), p.now())
 	if !polls {
-		return recheck
+		delay = recheck
 	}
-	return delay
+	// A deadline passes with no event.
+	return min(delay, max(p.policy.Deadline()/2, time.Second))
 }
