@@ -119,8 +119,11 @@ func (c *Cluster) converge(ctx context.Context, want desired, m *manifest) (drif
 	if err != nil {
 		return nil, err
 	}
-	if object != nil && !terminating(object) && !c.owns(object) {
-		if object, err = c.adopt(ctx, m, object); err != nil {
+	if object != nil && !terminating(object) {
+		if object, err = c.inherit(ctx, m.key, object); err == nil && !c.owns(object) {
+			object, err = c.adopt(ctx, m, object)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ package kube
 import (
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -32,7 +33,7 @@ type Clients struct {
 	Cache client.Reader
 	API   client.Reader
 	// Writer is nil for a reader without the right to write. Such a Cluster offers only GatherInputs, Observe,
-	// ObserveNow, Ledger, Revision, Inputs and Roots.
+	// ObserveNow, Survey, Ledger, Revision, Inputs and Roots.
 	Writer client.Writer
 }
 
@@ -69,6 +70,7 @@ type memory struct {
 	secrets    map[string]*heldSecret
 	contents   map[key]*contents
 	gathered   gathered
+	heaters    map[string]*appsv1.DaemonSet // The upstream operator's.
 }
 
 // NewCluster returns a Cluster that is ready once Begin has been called. The domain is the DNS domain of Kubernetes.
@@ -87,6 +89,7 @@ func (c *Cluster) Begin(resource *ytv1.Ytsaurus) {
 			records:    map[recordID]*record{},
 			secrets:    map[string]*heldSecret{},
 			contents:   map[key]*contents{},
+			heaters:    map[string]*appsv1.DaemonSet{},
 		}
 	}
 	c.resource = resource

@@ -121,26 +121,36 @@ func workloadOf(rev *revision.Revision, replicas int32) desired {
 func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object) error {
 	set = keptSetPrefix + set
 	kept := make([]desired, len(objects))
+	var due []desired
 	for i, object := range objects {
 		var kind *kind
-		switch object.(type) {
+		var asGood bool
+		switch object := object.(type) {
 		case *corev1.ConfigMap:
 			kind = configMaps
 		case *appsv1.DaemonSet:
 			kind = daemonSets
+			var err error
+			if asGood, err = c.heatsAlready(ctx, object); err != nil {
+				return err
+			}
 		case *policyv1.PodDisruptionBudget:
 			kind = disruptionBudgets
 		default:
 			return fmt.Errorf("cannot keep %s, which is a %T", object.GetName(), object)
 		}
 		kept[i] = desired{key{kind, object.GetName()}, set, source{object: object}, func() client.Object { return object }}
+		if !asGood {
+			due = append(due, kept[i])
+		}
 	}
-	if _, err := c.ensureAll(ctx, kept); err != nil {
+	if _, err := c.ensureAll(ctx, due); err != nil {
 		return err
 	}
 	for _, kind := range []*kind{configMaps, daemonSets, disruptionBudgets} {
 		err := c.removeWhere(ctx, kind, func(object client.Object) bool {
-			return object.GetAnnotations()[setAnnotation] == set && !includes(kept, key{kind, object.GetName()})
+			its := object.GetAnnotations()[setAnnotation]
+			return (its == set || its == "" && kind == daemonSets && set == heaterSet) && !includes(kept, key{kind, object.GetName()})
 		})
 		if err != nil {
 			return err

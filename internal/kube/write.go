@@ -60,8 +60,12 @@ func (c *Cluster) patch(ctx context.Context, k key, patch *mergePatch) (client.O
 	if err != nil {
 		return nil, err
 	}
+	return c.patchRaw(ctx, k, types.MergePatchType, body)
+}
+
+func (c *Cluster) patchRaw(ctx context.Context, k key, patchType types.PatchType, body []byte) (client.Object, error) {
 	result := c.stub(k)
-	return result, c.wrote(k, result, c.clients.Writer.Patch(ctx, result, client.RawPatch(types.MergePatchType, body), asUs))
+	return result, c.wrote(k, result, c.clients.Writer.Patch(ctx, result, client.RawPatch(patchType, body), asUs))
 }
 
 // remove deletes by UID. An object that is gone or was replaced is no error.

@@ -12,6 +12,13 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/ytconfig"
 )
 
+// The volumes that a client of a cluster with TLS needs.
+const (
+	CABundleVolume     = "ca-bundle"
+	CARootBundleVolume = "ca-root-bundle"
+	BusClientVolume    = "bus-client-secret"
+)
+
 // attachment is a volume of ours, with the place where containers see it.
 type attachment struct {
 	volume   corev1.Volume
@@ -67,15 +74,15 @@ func busSecret(transport ytv1.TransportSpec) *attachment {
 }
 
 func busClientSecret(transport ytv1.TransportSpec) *attachment {
-	return userSecretDir("bus-client-secret", ytconfig.BusClientSecretDir, transport.TLSClientSecret)
+	return userSecretDir(BusClientVolume, ytconfig.BusClientSecretDir, transport.TLSClientSecret)
 }
 
 func (b *builder) caBundle() *attachment {
-	return bundleDir("ca-bundle", ytconfig.CABundleDir, b.spec.CABundle, ytconfig.CABundleFile)
+	return bundleDir(CABundleVolume, ytconfig.CABundleDir, b.spec.CABundle, ytconfig.CABundleFile)
 }
 
 func (b *builder) caRootBundle() *attachment {
-	a := bundleDir("ca-root-bundle", ytconfig.CARootBundleDir, b.spec.CARootBundle, ytconfig.CARootBundleFile)
+	a := bundleDir(CARootBundleVolume, ytconfig.CARootBundleDir, b.spec.CARootBundle, ytconfig.CARootBundleFile)
 	if a != nil {
 		a.env = ytconfig.CARootEnvironment()
 	}

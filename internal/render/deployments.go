@@ -101,7 +101,7 @@ func (b *builder) uiPod() *pod {
 		VolumeMounts: slices.Clone(main.VolumeMounts),
 	}}
 	p.attach(main, b.caRootBundle())
-	main.Env = lastOfEachName(main.Env)
+	main.Env = LastOfEachName(main.Env)
 	return p
 }
 

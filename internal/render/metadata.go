@@ -18,6 +18,8 @@ const (
 	// ManagedByLabel is on every object and pod, with the value ManagedBy.
 	ManagedByLabel = "app.kubernetes.io/managed-by"
 	ManagedBy      = "sauropod"
+	// CellTagLabel is on the pods of masters.
+	CellTagLabel = "ytsaurus.tech/cell-tag"
 	// JobPurposeAnnotation holds a Job's Purpose.
 	JobPurposeAnnotation = "sauropod.dev/job-purpose"
 	// DigestsAnnotation holds the digests of the objects that a pod reads only when it starts.
@@ -68,7 +70,7 @@ func (b *builder) podMeta() metav1.ObjectMeta {
 	labels[ClusterLabel], labels[ManagedByLabel] = b.cluster.Name, ManagedBy
 	if cell := ytconfig.MasterCell(b.spec, b.group); cell != nil {
 		labels["ytsaurus.tech/cell-id"] = ytconfig.CellID(cell.CellTag)
-		labels["ytsaurus.tech/cell-tag"] = strconv.Itoa(cell.CellTag)
+		labels[CellTagLabel] = strconv.Itoa(cell.CellTag)
 	}
 	return metav1.ObjectMeta{
 		Labels:      labels,

@@ -21,21 +21,29 @@ type Sized struct {
 	Replicas int32
 }
 
+// WholePatchKey is where the record of the Cypress patch has all of it.
+const WholePatchKey = "cypress-patch.yson"
+
+// PatchKey is where the record of the Cypress patch has a group's part.
+func PatchKey(id component.ID) string { return id.Stem() + "-" + WholePatchKey }
+
+// PatchRecordName names the ConfigMap with the Cypress patch that was last applied.
+func PatchRecordName(cluster component.Cluster) string { return "yt-cypress-patch" + cluster.Suffix() }
+
 // CypressPatches returns the whole patch to apply, and the ConfigMap that shows it and its parts to people.
 // The global patch is Result.CypressPatch. The order of the groups does not matter.
 func CypressPatches(cluster component.Cluster, groups []Sized, global string) (cypress.Patch, *corev1.ConfigMap, error) {
-	const fileName = "cypress-patch.yson"
 	configMap := &corev1.ConfigMap{
 		TypeMeta: typeMeta("v1", "ConfigMap"),
 		ObjectMeta: metav1.ObjectMeta{
-			Name: "yt-cypress-patch" + cluster.Suffix(), Namespace: cluster.Namespace, Labels: labelsOf(cluster.Name, clientStem, clientStem),
+			Name: PatchRecordName(cluster), Namespace: cluster.Namespace, Labels: labelsOf(cluster.Name, clientStem, clientStem),
 		},
 		Data: map[string]string{},
 	}
 	var parts []cypress.Patch
 	for _, group := range slices.SortedFunc(slices.Values(groups), patchOrder) {
 		rev := group.Revision
-		key := rev.Group.Stem() + "-" + fileName
+		key := PatchKey(rev.Group)
 		patch, err := cypress.Parse(rev.Setup.CypressPatch)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", key, err)
@@ -51,12 +59,12 @@ func CypressPatches(cluster component.Cluster, groups []Sized, global string) (c
 	}
 	own, err := cypress.Parse(global)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", fileName, err)
+		return nil, nil, fmt.Errorf("%s: %w", WholePatchKey, err)
 	}
 	publish := ytconfig.PublishPatch(cluster.Name)
 	whole := cypress.Merge(append(parts, own, publish)...)
-	configMap.Data[clientStem+"-"+fileName] = publish.String()
-	configMap.Data[fileName] = whole.String()
+	configMap.Data[clientStem+"-"+WholePatchKey] = publish.String()
+	configMap.Data[WholePatchKey] = whole.String()
 	return whole, configMap, nil
 }
 

@@ -111,8 +111,8 @@ func wholeSecretEnv(secret string) []corev1.EnvFromSource {
 	return []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: secret}}}}
 }
 
-// lastOfEachName keeps the variables that a container would see. Server-side apply refuses a name given twice.
-func lastOfEachName(env []corev1.EnvVar) []corev1.EnvVar {
+// LastOfEachName keeps the variables that a container would see. Server-side apply refuses a name given twice.
+func LastOfEachName(env []corev1.EnvVar) []corev1.EnvVar {
 	last := make(map[string]int, len(env))
 	for i, variable := range env {
 		last[variable.Name] = i

@@ -56,7 +56,7 @@ func (b *builder) serverPod() (*pod, error) {
 	if err := b.addComponentParts(p); err != nil {
 		return nil, err
 	}
-	p.main().Env = lastOfEachName(append(p.main().Env, instance.Env...))
+	p.main().Env = LastOfEachName(append(p.main().Env, instance.Env...))
 	return p, nil
 }
 

@@ -54,9 +54,9 @@ func firstLocation(instance *ytv1.InstanceSpec, kind ytv1.LocationType) string {
 }
 
 // narrowMount returns a mount that shows just one of the server's directories, at the same path.
-func narrowMount(instance *ytv1.InstanceSpec, dir string) (narrow corev1.VolumeMount, ok bool) {
+func narrowMount(mounts []corev1.VolumeMount, dir string) (narrow corev1.VolumeMount, ok bool) {
 	longest := -1
-	for _, mount := range instance.VolumeMounts {
+	for _, mount := range mounts {
 		root := strings.TrimSuffix(path.Clean(mount.MountPath), "/") + "/"
 		rest, inside := strings.CutPrefix(path.Clean(dir)+"/", root)
 		if !inside || len(root) <= longest {
@@ -76,7 +76,7 @@ func narrowMount(instance *ytv1.InstanceSpec, dir string) (narrow corev1.VolumeM
 // locationMount is the narrowMount of the group's first location of a type.
 func (b *builder) locationMount(kind ytv1.LocationType) (corev1.VolumeMount, error) {
 	dir := firstLocation(b.group.Instance, kind)
-	mount, ok := narrowMount(b.group.Instance, dir)
+	mount, ok := narrowMount(b.group.Instance.VolumeMounts, dir)
 	if dir == "" || !ok {
 		return mount, field.Required(b.group.Path.Child("locations"), fmt.Sprintf("a %s location inside a volume mount", kind))
 	}
@@ -98,15 +98,18 @@ func (b *builder) identity() revision.Identity {
 	for _, location := range b.group.Instance.Locations {
 		switch location.LocationType {
 		case ytv1.LocationMasterChangelogs, ytv1.LocationMasterSnapshots, ytv1.LocationChunkStore:
-			mount, _ := narrowMount(b.group.Instance, location.Path)
-			data := revision.Location{
-				Type: location.LocationType, Path: location.Path, Volume: mount.Name, Within: cmp.Or(mount.SubPathExpr, mount.SubPath),
-			}
-			if location.LocationType == ytv1.LocationChunkStore {
-				data.Medium = location.Medium
-			}
-			identity.Locations = append(identity.Locations, data)
+			identity.Locations = append(identity.Locations, DataLocation(b.group.Instance.VolumeMounts, location))
 		}
 	}
 	return identity
+}
+
+// DataLocation says where the data of a location lies, given the server's mounts.
+func DataLocation(mounts []corev1.VolumeMount, location ytv1.LocationSpec) revision.Location {
+	mount, _ := narrowMount(mounts, location.Path)
+	data := revision.Location{Type: location.LocationType, Path: location.Path, Volume: mount.Name, Within: cmp.Or(mount.SubPathExpr, mount.SubPath)}
+	if location.LocationType == ytv1.LocationChunkStore {
+		data.Medium = location.Medium
+	}
+	return data
 }

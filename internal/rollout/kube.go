@@ -11,6 +11,7 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/render"
 	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/takeover"
 )
 
 // Kube is all that we ask of Kubernetes, for one cluster. No method writes when nothing would change.
@@ -21,6 +22,8 @@ type Kube interface {
 	Observe(ctx context.Context) (live.Cluster, error)
 	// ObserveNow asks the API server about one group. Every disruption is decided on its answer.
 	ObserveNow(ctx context.Context, rev *revision.Revision) (live.Group, error)
+	// Survey asks the API server for the cluster's objects, whole, to take them over.
+	Survey(ctx context.Context) (*takeover.Objects, error)
 
 	// Install makes a group's ConfigMaps and workload those of pods, and its Services those of services, which it
 	// also removes if they are no longer listed. It returns the paths of the hand edits that it undid.
@@ -51,6 +54,8 @@ type Kube interface {
 
 	// Token returns the user's token, and makes its Secret if there is none.
 	Token(ctx context.Context, user revision.User) (string, error)
+	// SecretValue returns one key of a user's Secret, or nothing if either is missing.
+	SecretValue(ctx context.Context, name, key string) ([]byte, error)
 	// Roots returns the PEM of the bundles.
 	Roots(ctx context.Context, bundles []revision.Bundle) ([]byte, error)
 }
