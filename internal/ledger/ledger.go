@@ -59,6 +59,9 @@ type Group struct {
 	Shape     string    `json:"shape,omitempty"`
 	Replacing types.UID `json:"replacing,omitempty"`
 
+	// ClaimsUnchecked is true once claims have been grown or replaced, until none is smaller than its applied template.
+	ClaimsUnchecked bool `json:"claimsUnchecked,omitempty"`
+
 	// Restart is the token of the last request for a restart, and RestartsSeen what each source last said.
 	Restart      string            `json:"restart,omitempty"`
 	RestartsSeen map[string]string `json:"restartsSeen,omitempty"`

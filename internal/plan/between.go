@@ -22,7 +22,7 @@ func Between(before, after Rendered) ([]Group, error) {
 	for _, old := range component.Groups(before.Spec) {
 		running[old.ID] = old
 		if after.Revisions[old.ID] == nil {
-			groups = append(groups, Group{Group: component.Group{ID: old.ID}, Applied: before.Revisions[old.ID]})
+			groups = append(groups, Group{Group: component.Group{ID: old.ID}, Applied: before.Revisions[old.ID], Instances: old.Count})
 		}
 	}
 	for _, spec := range component.Groups(after.Spec) {
@@ -33,7 +33,7 @@ func Between(before, after Rendered) ([]Group, error) {
 				return nil, err
 			}
 			old := running[spec.ID]
-			g.AppliedMinReady = old.MinReady
+			g.Instances, g.AppliedMinReady = old.Count, old.MinReady
 			switch {
 			case spec.ShutDown:
 			case spec.Kind == component.Master:

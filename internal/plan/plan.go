@@ -39,6 +39,8 @@ type Group struct {
 	Deferred bool
 	// Inherited has the paths at which a deferred change of a group that was taken over matters.
 	Inherited []string
+	// Instances is how many the group has now, with those that are leaving or shut down.
+	Instances int32
 	// Pods is the number of pods that the group should have now, and Outdated how many are not Desired's.
 	Pods, Outdated int32
 	// UpdatedReady is the number of ready pods that are Desired's.
@@ -112,6 +114,7 @@ const (
 	UnsafeStrategy  = "UnsafeStrategy"
 	MasterLayout    = "MasterLayout"
 	HeldWithWave    = "HeldWithWave"
+	NoRoom          = "NoRoom"
 	AtCanary        = "AtCanary"
 	Inherited       = "InheritedDifference"
 )
@@ -124,7 +127,7 @@ func Build(in Input) Plan {
 		p.judge(g)
 	}
 	for held := true; held; {
-		held = p.holdForMasterLayout() || p.holdSharedWave() || p.holdForVersions()
+		held = p.holdForMasterLayout() || p.holdForNoRoom() || p.holdSharedWave() || p.holdForVersions()
 	}
 
 	result := Plan{Verdicts: make(map[component.ID]Verdict, len(p.groups)), Waves: append(p.growth(), p.waves()...)}

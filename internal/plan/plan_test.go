@@ -115,6 +115,8 @@ func TestPlans(t *testing.T) {
 			want: "Rolling: TabletNode", held: map[string]string{"ForbiddenChange": "DataNode"}},
 		{name: "and any Bulk wave that it is in", edits: []edit{label, shrinkDataClaim, allow(rule{Group: "Stateful", Strategy: "Bulk"})},
 			held: map[string]string{"ForbiddenChange": "DataNode", "HeldWithWave": "TabletNode"}},
+		{name: "data nodes that cannot shrink do not lower the replication factor", edits: []edit{func(s *spec) { s.DataNodes[0].InstanceCount = 1 }},
+			held: map[string]string{"NoRoom": "Master"}},
 		{name: "data on an ephemeral volume", base: []edit{ephemeralData}, edits: []edit{label, only("DataNode", "")},
 			held: map[string]string{"DurableData": "DataNode"}},
 		{name: "in an ephemeral cluster", base: []edit{ephemeralData},

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -82,6 +83,31 @@ func (p *planner) growth() []Wave {
 		return nil
 	}
 	return []Wave{{Members: members, Steps: []Step{{Name: GrowVolumes}}}}
+}
+
+// holdForNoRoom keeps a scale-down of data nodes that is refused from lowering the replication factor in configs.
+func (p *planner) holdForNoRoom() (held bool) {
+	var nodes []DataNodes
+	for _, g := range p.of(component.DataNode) {
+		if g.Applied != nil {
+			nodes = append(nodes, DataNodes{Revision: g.Applied, Now: g.Instances, Then: g.Count})
+		}
+	}
+	why := NoRoomForReplicas(nodes)
+	if why == "" {
+		return false
+	}
+	for _, g := range p.groups {
+		if g.action == Update && slices.ContainsFunc(g.Change.Paths(), func(path string) bool { return strings.Contains(path, "replication_factor") }) {
+			g.hold(Refusal{
+				Cause:  NoRoom,
+				Reason: "its config would follow data nodes that cannot shrink: " + why,
+				Remedy: "raise their instanceCount again, or add nodes first",
+			})
+			held = true
+		}
+	}
+	return held
 }
 
 // DataNodes is a group of data nodes, with how many hold chunks now and after a change.

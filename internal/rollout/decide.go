@@ -54,6 +54,9 @@ func (p *pass) describe(g *group) (plan.Group, error) {
 	if g.spec != nil {
 		planned.Group = *g.spec
 	}
+	if g.record != nil {
+		planned.Instances = g.count()
+	}
 	switch {
 	case g.desired == nil:
 		planned.Applied = g.applied

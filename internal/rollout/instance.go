@@ -147,13 +147,20 @@ func (p *pass) registered(g *group, pod live.Pod) error {
 		up, version = instance.Serving, instance.Version
 	}
 
-	remedy := "read its logs, then mend or revert the spec; or, " + plan.SkipRemedy(ytv1.GateInstanceRegistered)
-	if !up {
-		return poll("the pod %s to be up in YTsaurus as %s", pod.Name, addressOf(g, pod)).because(CauseSlow, remedy)
-	}
+	var wait *Wait
 	runs, expected := release.Parse(version), release.OfImage(pod.Image)
-	if kind.Info().Core && runs.Known() && expected.Known() && runs.Major != expected.Major {
-		return poll("the pod %s to report version %s, not %s", pod.Name, expected.Major, runs.Major).because(CauseSlow, remedy)
+	switch {
+	case !up:
+		wait = poll("the pod %s to be up in YTsaurus as %s", pod.Name, addressOf(g, pod))
+	case kind.Info().Core && runs.Known() && expected.Known() && runs.Major != expected.Major:
+		wait = poll("the pod %s to report version %s, not %s", pod.Name, expected.Major, runs.Major)
+	}
+	if wait != nil {
+		wait.Gate, wait.Remedy = ytv1.GateInstanceRegistered, "read its logs, then mend or revert the spec"
+		if kind != component.Master {
+			wait.Remedy += "; or, " + plan.SkipRemedy(wait.Gate)
+		}
+		return wait
 	}
 	p.seenBack[string(pod.UID)] = true
 	return nil

@@ -50,6 +50,9 @@ type pass struct {
 	keepsDrains bool
 	tasks       []task
 
+	// strays warn of the groups that run with neither a spec nor a record.
+	strays []string
+
 	progress  Progress
 	waits     []*Wait
 	events    []Event
@@ -92,6 +95,7 @@ func (r *Runner) look(ctx context.Context, request Request) (*pass, error) {
 	}
 
 	p.listGroups(cluster)
+	p.strays = p.strayWarnings(cluster)
 	p.noteRestartRequests()
 	p.render()
 	for _, g := range p.groups {
@@ -147,7 +151,7 @@ func (p *pass) loadRevisions(g *group) (err error) {
 		return nil
 	}
 	if g.applied, err = p.stored(g, g.record.Applied); err != nil {
-		return err
+		return p.recoverApplied(g, err)
 	}
 	if g.record.Incoming != "" {
 		g.incoming, err = p.stored(g, g.record.Incoming)

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/ledger"
@@ -28,7 +29,7 @@ func (r *Runner) Preview(ctx context.Context, request Request) (*Preview, error)
 	if p.inputErr != nil {
 		return nil, p.inputErr
 	}
-	preview := &Preview{Counts: map[component.ID]int32{}, Warnings: p.desired.Warnings, Running: p.book.Update}
+	preview := &Preview{Counts: map[component.ID]int32{}, Warnings: slices.Concat(p.desired.Warnings, p.strays), Running: p.book.Update}
 	for _, g := range p.groups {
 		if g.record != nil {
 			preview.Counts[g.id] = g.count()

@@ -112,6 +112,7 @@ func (p *pass) report() *Report {
 	if p.desired != nil {
 		report.Selection, report.Warnings = p.desired.selection, p.desired.Warnings
 	}
+	report.Warnings = slices.Concat(report.Warnings, p.strays)
 	for _, g := range p.groups {
 		group := p.reportOn(g)
 		report.Groups = append(report.Groups, group)

@@ -81,6 +81,7 @@ func (r *Runner) Pass(ctx context.Context, request Request) (*Report, error) {
 	p.decide()
 	p.admit()
 	p.update()
+	p.repairClaims()
 	p.setUp()
 	p.liftDrains()
 	p.install()

@@ -64,9 +64,26 @@ func (p *pass) growVolumes(plan.Step) error {
 		if err := p.growClaims(g, target, false); err != nil {
 			return err
 		}
-		p.facts.Grown[g.id] = true
+		p.facts.Grown[g.id], g.record.ClaimsUnchecked = true, true
 		return nil
 	})
+}
+
+// repairClaims grows what a change of volumes has left too small: the claim of a node that was added meanwhile, or
+// one that was replaced by a smaller one before the spec was reverted.
+func (p *pass) repairClaims() {
+	for _, g := range p.groups {
+		if g.record == nil || !g.record.ClaimsUnchecked || p.desired == nil || p.inFlight(g) != nil ||
+			slices.ContainsFunc(g.change.Differences, func(d change.Difference) bool { return d.Claim != "" }) {
+			continue
+		}
+		err := p.growClaims(g, g.applied, false)
+		g.record.ClaimsUnchecked = err != nil
+		if g.record.Restart != p.desired.inputs.Restarts[g.id] {
+			err = poll("a restart of %s, for its grown volumes", g.id)
+		}
+		p.note(err)
+	}
 }
 
 // growClaims is done when every claim has its size. If a file system takes it up only when it is mounted again,
@@ -101,7 +118,12 @@ func (p *pass) growClaims(g *group, target *revision.Revision, dryRun bool) (wai
 		}
 	}
 	if waiting == nil && awaitsRestart {
-		g.record.AskRestart(restartForVolumes, target.Shape())
+		// The request is the same for as long as it is the same claims that grow to the same size.
+		asked := []string{target.Shape()}
+		for _, claim := range claims {
+			asked = append(asked, string(claim.UID))
+		}
+		g.record.AskRestart(restartForVolumes, keyOf(asked...))
 	}
 	return waiting
 }
@@ -127,7 +149,7 @@ func (p *pass) doomedClaims(g *group, member *plan.Member, target *revision.Revi
 		if update.Doomed == nil {
 			update.Doomed = map[component.ID][]types.UID{}
 		}
-		update.Doomed[g.id] = uids
+		update.Doomed[g.id], g.record.ClaimsUnchecked = uids, true
 	}
 	doomed := map[int][]live.Claim{}
 	for _, claim := range claims {
