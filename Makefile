@@ -4,16 +4,25 @@ SHELL := bash
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_DIR := $(CURDIR)/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT ?= $(GOLANGCI_LINT_DIR)/bin/golangci-lint
+HELM_VERSION := 4.2.0
+HELM_DIR := $(CURDIR)/bin/helm-$(HELM_VERSION)
 CONDA := $(firstword $(shell command -v micromamba mamba conda))
+CONDA_CREATE := $(CONDA) create --yes --quiet --override-channels --channel conda-forge
 
 CONTROLLER_GEN := go tool controller-gen
-CRD := config/crd/cluster.ytsaurus.tech_ytsaurus.yaml
-GENERATED := api/v1/zz_generated.deepcopy.go config
+GENERATED := api/v1/zz_generated.deepcopy.go config charts/sauropod/files docs/api.md
 
-.PHONY: build demo unit test vet lint generate check-generated help
+VERSION ?= $(shell git describe --tags --match 'v*' --dirty 2>/dev/null || echo v0.0.0-g$$(git describe --always --dirty --exclude '*'))
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+SEQUENCES ?= 10000
+
+.PHONY: build dist demo unit test bench soak vet lint generate check-generated help
 
 build: ## Build bin/sauropod
 	go build -o bin/sauropod ./cmd/sauropod
+
+dist: ## Write an archive for each of TARGETS, and their checksums, to dist/
+	hack/dist.sh $(VERSION) $(TARGETS)
 
 demo: ## Deploy and update a simulated cluster on this machine
 	go run ./cmd/sauropod demo
@@ -21,8 +30,15 @@ demo: ## Deploy and update a simulated cluster on this machine
 unit: ## Run the tests that need no control plane
 	go test -short ./...
 
-test: ## Run all tests
-	go test -timeout 45m ./...
+# Many packages start a control plane, so only two run at once. Without Helm or promtool, their tests skip.
+test: $(if $(CONDA),$(HELM_DIR)/bin/helm) ## Run all tests
+	PATH="$(HELM_DIR)/bin:$$PATH" go test -p 2 -timeout 45m ./...
+
+bench: ## Run the benchmark, and print its report
+	go test ./test/bench -run TestBenchmark -count=1 -v -timeout 30m -args -bench-report
+
+soak: ## Run SEQUENCES random sequences of edits and faults against the model
+	SAUROPOD_SOAK=$(SEQUENCES) go test ./test/model -run TestModel -count=1 -timeout 0
 
 vet: ## Run go vet
 	go vet ./...
@@ -30,10 +46,11 @@ vet: ## Run go vet
 lint: $(GOLANGCI_LINT) ## Run the linters
 	$(GOLANGCI_LINT) run ./...
 
-generate: ## Write the deep copy methods, the CRD and the RBAC role
+generate: ## Write the deep copy methods, the CRD, the RBAC role and the API reference
 	$(CONTROLLER_GEN) object paths=./api/...
-	$(CONTROLLER_GEN) crd paths=./api/... output:crd:stdout | go run ./hack/crdgen $(CRD) config/schema.json
+	$(CONTROLLER_GEN) crd paths=./api/... output:crd:stdout | go run ./hack/crdgen
 	$(CONTROLLER_GEN) rbac:roleName=sauropod paths=./internal/... output:rbac:dir=config/rbac
+	cp config/rbac/role.yaml charts/sauropod/files/role.yaml
 
 check-generated: ## Fail if `make generate` changes a file
 	@sums() { find $(GENERATED) -type f -exec cksum {} + | sort -k3; }; \
@@ -46,7 +63,10 @@ help: ## List the targets
 
 $(GOLANGCI_LINT_DIR)/bin/golangci-lint:
 ifdef CONDA
-	$(CONDA) create --yes --quiet --prefix $(GOLANGCI_LINT_DIR) --override-channels --channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION)
+	$(CONDA_CREATE) --prefix $(GOLANGCI_LINT_DIR) golangci-lint=$(GOLANGCI_LINT_VERSION)
 else
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 endif
+
+$(HELM_DIR)/bin/helm:
+	$(CONDA_CREATE) --prefix $(HELM_DIR) kubernetes-helm=$(HELM_VERSION)

@@ -104,8 +104,8 @@ func TestClusterDomain(t *testing.T) {
 		"set":           {set: "set.example.", apiHost: "127.0.0.1", answer: answer, want: "set.example"},
 		"outside a pod": {answer: answer, want: "cluster.local"},
 		"in a pod":      {apiHost: "127.0.0.1", answer: answer, want: "yt.example"},
-		"no answer":     {apiHost: "127.0.0.1", want: "cluster.local", fails: true},
-		"bare answer":   {apiHost: "127.0.0.1", answer: "kubernetes.default.svc.", want: "cluster.local", fails: true},
+		"no answer":     {apiHost: "127.0.0.1", fails: true},
+		"bare answer":   {apiHost: "127.0.0.1", answer: "kubernetes.default.svc.", fails: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			setEnvironment(t, map[string]string{"K8S_CLUSTER_DOMAIN": test.set, "KUBERNETES_SERVICE_HOST": test.apiHost})

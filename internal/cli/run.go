@@ -34,6 +34,7 @@ type runCommand struct {
 	options    operator.Options
 	logging    zap.Options
 	kubeconfig string
+	overrides  clientcmd.ConfigOverrides
 }
 
 func newRun() *cobra.Command { return (&runCommand{}).command() }
@@ -48,10 +49,16 @@ func (r *runCommand) command() *cobra.Command {
 		RunE:    r.run,
 	}
 	flags := cmd.Flags()
+	// These hide the root's flags of the same names, which like kubectl fall back on localhost:8080.
+	connection := clientcmd.RecommendedConfigOverrideFlags("")
+	connection.ClusterOverrideFlags.APIServer.ShortName = "s"
+	connection.ContextOverrideFlags.Namespace.Description = "watch only this namespace, whatever WATCH_NAMESPACE says"
+	clientcmd.BindOverrideFlags(&r.overrides, flags, connection)
 	flags.StringVar(&r.kubeconfig, "kubeconfig", "", "path of the kubeconfig file")
 	flags.StringVar(&r.options.MetricsAddress, "metrics-bind-address", ":8080", `address of /metrics, or "0" for none`)
 	flags.StringVar(&r.options.ProbeAddress, "health-probe-bind-address", ":8081", `address of /healthz and /readyz, or "0" for none`)
 	flags.BoolVar(&r.options.LeaderElect, "leader-elect", false, "act only while holding a Lease, so that several replicas can run")
+	flags.StringVar(&r.options.LeaseNamespace, "leader-election-namespace", "", "namespace of the Lease (default: the pod's, or the context's)")
 	flags.StringVar(&r.options.Instance, "watch-operator-instance", os.Getenv("WATCH_OPERATOR_INSTANCE"),
 		"serve only resources whose ytsaurus.tech/operator-instance label has this value (default: unlabelled ones)")
 	flags.IntVar(&r.options.Workers, "max-concurrent-reconciles", operator.DefaultWorkers, "how many clusters are reconciled at once")
@@ -67,22 +74,25 @@ func (r *runCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = r.kubeconfig
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil)
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &r.overrides)
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return errors.New("no Kubernetes cluster is configured: set KUBECONFIG or --kubeconfig")
 	} else if err != nil {
 		return fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	if r.options.LeaseNamespace, _, err = loader.Namespace(); err != nil {
-		return fmt.Errorf("reading the kubeconfig: %w", err)
+	if r.options.LeaseNamespace == "" {
+		if r.options.LeaseNamespace, _, err = loader.Namespace(); err != nil {
+			return fmt.Errorf("reading the kubeconfig: %w", err)
+		}
 	}
 
 	logger := zap.New(zap.UseFlagOptions(&r.logging), zap.WriteTo(cmd.ErrOrStderr()))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
 	if r.options.Domain, err = clusterDomain(cmd.Context(), net.DefaultResolver.LookupCNAME); err != nil {
-		logger.Error(err, "Cannot find the cluster domain: set K8S_CLUSTER_DOMAIN", "assumed", r.options.Domain)
+		return fmt.Errorf("cannot find the DNS domain of Kubernetes, and a wrong guess would change every config: "+
+			"mend DNS, or set K8S_CLUSTER_DOMAIN: %w", err)
 	}
 	logger.Info("Starting", "version", version.String(), "domain", r.options.Domain, "namespaces", r.options.Namespaces)
 	return operator.Run(cmd.Context(), config, r.options)
@@ -99,6 +109,6 @@ func (r *runCommand) complete() (err error) {
 	r.options.ProxyOverride = os.Getenv("YTOP_PROXY")
 	r.options.PprofAddress = os.Getenv("PPROF_BIND_ADDRESS")
 	r.options.RecoverPanic = os.Getenv("RECOVER_PANIC") != "false"
-	r.options.Namespaces, err = watchedNamespaces()
+	r.options.Namespaces, err = watchedNamespaces(r.overrides.Context.Namespace)
 	return err
 }

@@ -30,7 +30,7 @@ func (w *writtenStatus) latest(resource *ytv1.Ytsaurus) *ytv1.YtsaurusStatus {
 	return &resource.Status
 }
 
-// publish writes status if it differs, and records what has happened as Events and log lines.
+// publish writes status if it differs, and records what has happened as metrics, Events and log lines.
 func (r *reconciler) publish(ctx context.Context, c *cluster, resource *ytv1.Ytsaurus, outcome status.Outcome) error {
 	defer log.FromContext(ctx).V(1).Info("Pass finished", "generation", resource.Generation)
 	if outcome.Report != nil {
@@ -41,6 +41,7 @@ func (r *reconciler) publish(ctx context.Context, c *cluster, resource *ytv1.Yts
 	}
 	before := c.written.latest(resource)
 	after := status.Of(resource, before, outcome, r.Now())
+	r.Metrics.Observe(client.ObjectKeyFromObject(resource), &after, outcome.Report)
 	if equality.Semantic.DeepEqual(before, &after) {
 		return nil
 	}

@@ -127,7 +127,7 @@ func (r *reconciler) clusterOf(resource *ytv1.Ytsaurus) *cluster {
 	c := r.clusters[key]
 	if c == nil || c.uid != resource.UID {
 		if c != nil {
-			c.runner.Close()
+			r.drop(key, c)
 		}
 		c = &cluster{uid: resource.UID, kube: kube.NewCluster(r.clients, r.Domain)}
 		c.runner = rollout.NewRunner(c.kube, r.dial, r.Now)
@@ -140,9 +140,15 @@ func (r *reconciler) forget(key client.ObjectKey) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if c := r.clusters[key]; c != nil {
-		c.runner.Close()
-		delete(r.clusters, key)
+		r.drop(key, c)
 	}
+}
+
+// drop is called with the mutex held.
+func (r *reconciler) drop(key client.ObjectKey, c *cluster) {
+	c.runner.Close()
+	r.Metrics.Forget(key)
+	delete(r.clusters, key)
 }
 
 func (r *reconciler) dial(options ytadmin.Options) (*ytadmin.Client, error) {

@@ -21,6 +21,7 @@ import (
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/kube"
+	"github.com/sauropod-operator/sauropod/internal/metrics"
 )
 
 // +kubebuilder:rbac:groups=cluster.ytsaurus.tech,resources=ytsaurus,verbs=get;list;watch
@@ -37,6 +38,8 @@ type Options struct {
 	ProxyOverride string
 	// Proxy routes the requests to YTsaurus, as in http.Transport.
 	Proxy func(*http.Request) (*url.URL, error)
+	// Metrics is told of every pass.
+	Metrics *metrics.Clusters
 	// Now is the clock.
 	Now          func() time.Time
 	Workers      int

@@ -17,10 +17,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/sauropod-operator/sauropod/internal/controller"
 	"github.com/sauropod-operator/sauropod/internal/kube"
+	"github.com/sauropod-operator/sauropod/internal/metrics"
 	"github.com/sauropod-operator/sauropod/internal/version"
 )
 
@@ -75,14 +76,18 @@ type Options struct {
 func Run(ctx context.Context, restConfig *rest.Config, options Options) error {
 	mgr, err := manager.New(tuned(restConfig), options.manager())
 	if meta.IsNoMatchError(err) {
-		return fmt.Errorf("the Ytsaurus CustomResourceDefinition is not installed: %w", err)
+		return fmt.Errorf("the Ytsaurus CustomResourceDefinition is not installed (run `sauropod install --crds-only`): %w", err)
 	} else if err != nil {
 		return fmt.Errorf("starting the operator: %w", err)
 	}
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	clusters := metrics.New(options.Now)
+	running, stopped := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopped()
 	err = errors.Join(
+		serveMetrics(running, mgr, options.MetricsAddress, clusters),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
 		controller.Setup(mgr, controller.Options{
@@ -90,6 +95,7 @@ func Run(ctx context.Context, restConfig *rest.Config, options Options) error {
 			Instance:      options.Instance,
 			ProxyOverride: options.ProxyOverride,
 			Proxy:         options.Proxy,
+			Metrics:       clusters,
 			Now:           options.Now,
 			Workers:       cmp.Or(options.Workers, DefaultWorkers),
 			RecoverPanic:  options.RecoverPanic,
@@ -122,7 +128,7 @@ func (o Options) manager() manager.Options {
 		MapperProvider: kube.NewMapper,
 		Logger:         o.Logger,
 
-		Metrics:                metrics.Options{BindAddress: cmp.Or(o.MetricsAddress, "0")},
+		Metrics:                metricsserver.Options{BindAddress: "0"}, // See serveMetrics.
 		HealthProbeBindAddress: o.ProbeAddress,
 		PprofBindAddress:       o.PprofAddress,
 

@@ -1,0 +1,78 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "sauropod.metadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ .Release.Name }}-leader-election
+  namespace: {{ toJson .Release.Namespace }}
+  labels:
+    {{- include "sauropod.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, get, update]}
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ .Release.Name }}-leader-election
+  namespace: {{ toJson .Release.Namespace }}
+  labels:
+    {{- include "sauropod.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ .Release.Name }}-leader-election
+subjects:
+  {{- include "sauropod.subjects" . | nindent 2 }}
+{{- range .Values.watchNamespaces }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ include "sauropod.roleName" $ }}
+  namespace: {{ toJson . }}
+  labels:
+    {{- include "sauropod.labels" $ | nindent 4 }}
+rules:
+{{- include "sauropod.rules" $ }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ include "sauropod.roleName" $ }}
+  namespace: {{ toJson . }}
+  labels:
+    {{- include "sauropod.labels" $ | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ include "sauropod.roleName" $ }}
+subjects:
+  {{- include "sauropod.subjects" $ | nindent 2 }}
+{{- else }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "sauropod.roleName" . }}
+  labels:
+    {{- include "sauropod.labels" . | nindent 4 }}
+rules:
+{{- include "sauropod.rules" . }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ include "sauropod.roleName" . }}
+  labels:
+    {{- include "sauropod.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ include "sauropod.roleName" . }}
+subjects:
+  {{- include "sauropod.subjects" . | nindent 2 }}
+{{- end }}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/distribution/reference"
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/install"
+)
+
+const defaultOperatorNamespace = "sauropod-system"
+
+const installHelp = `Apply the CRD, the operator's RBAC and its Deployment, by server-side apply.
+
+Run it again, with all its flags, to upgrade the operator or to change them. It never deletes a cluster.
+The operator goes into the namespace ` + defaultOperatorNamespace + `, unless --namespace is given.`
+
+type installCommand struct {
+	kubectl                   *genericclioptions.ConfigFlags
+	options                   install.Options
+	pullSecrets               []string
+	print, crdsOnly, skipCRDs bool
+}
+
+func newInstallCommand(kubectl *genericclioptions.ConfigFlags) *cobra.Command {
+	i := &installCommand{kubectl: kubectl}
+	cmd := &cobra.Command{
+		Use:   "install --image IMAGE",
+		Short: "Install or upgrade the operator",
+		Long:  installHelp,
+		Args:  cobra.NoArgs,
+		RunE:  i.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&i.options.Image, "image", "", "the operator's `IMAGE`")
+	flags.StringSliceVar(&i.pullSecrets, "image-pull-secret", nil, "`SECRET` with the credentials of its registry")
+	flags.StringSliceVar(&i.options.WatchNamespaces, "watch-namespace", nil, "serve, and have rights in, only this `NAMESPACE` (default: all)")
+	flags.StringVar(&i.options.Instance, "watch-operator-instance", "", "serve only resources whose ytsaurus.tech/operator-instance label has this `VALUE`")
+	flags.StringVar(&i.options.Domain, "cluster-domain", "", "DNS `DOMAIN` of Kubernetes (default: the operator looks it up)")
+	flags.BoolVar(&i.print, "print", false, "write the YAML, and apply nothing")
+	flags.BoolVar(&i.crdsOnly, "crds-only", false, "only the CRD")
+	flags.BoolVar(&i.skipCRDs, "skip-crds", false, "all but the CRD")
+	for _, other := range []string{"skip-crds", "image-pull-secret", "watch-namespace", "watch-operator-instance", "cluster-domain"} {
+		cmd.MarkFlagsMutuallyExclusive("crds-only", other)
+	}
+	return cmd
+}
+
+func (i *installCommand) run(cmd *cobra.Command, _ []string) error {
+	objects, err := i.objects()
+	if err != nil {
+		return err
+	}
+	if i.print {
+		return install.Print(cmd.OutOrStdout(), objects)
+	}
+	config, err := i.kubectl.ToRESTConfig()
+	if err != nil {
+		return fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	c, err := client.New(config, client.Options{})
+	if err != nil {
+		return err
+	}
+	return install.Apply(cmd.Context(), c, objects, cmd.OutOrStdout())
+}
+
+func (i *installCommand) objects() (objects []*unstructured.Unstructured, err error) {
+	if !i.crdsOnly {
+		if err := i.complete(); err != nil {
+			return nil, err
+		}
+		if objects, err = install.Operator(i.options); err != nil {
+			return nil, err
+		}
+	}
+	if i.skipCRDs {
+		return objects, nil
+	}
+	crd, err := install.CRD()
+	return append([]*unstructured.Unstructured{crd}, objects...), err
+}
+
+// complete checks the flags, so that a mistake is found before anything is applied.
+func (i *installCommand) complete() error {
+	if i.options.Image == "" {
+		return errors.New("--image is required, unless --crds-only is given")
+	}
+	if _, err := reference.ParseNormalizedNamed(i.options.Image); err != nil {
+		return fmt.Errorf("--image %q: %w", i.options.Image, err)
+	}
+	i.options.Namespace = cmp.Or(*i.kubectl.Namespace, defaultOperatorNamespace)
+
+	var errs []error
+	check := func(flag string, faultsOf func(string) []string, values ...string) {
+		for _, value := range values {
+			if faults := faultsOf(value); len(faults) > 0 {
+				errs = append(errs, fmt.Errorf("--%s %q: %s", flag, value, faults[0]))
+			}
+		}
+	}
+	check("namespace", validation.IsDNS1123Label, i.options.Namespace)
+	check("watch-namespace", validation.IsDNS1123Label, i.options.WatchNamespaces...)
+	check("image-pull-secret", validation.IsDNS1123Subdomain, i.pullSecrets...)
+	if i.options.Instance != "" { // It is a label's value, and a part of the Lease's name.
+		check("watch-operator-instance", validation.IsValidLabelValue, i.options.Instance)
+		check("watch-operator-instance", validation.IsDNS1123Subdomain, i.options.Instance)
+	}
+	if i.options.Domain != "" {
+		check("cluster-domain", validation.IsDNS1123Subdomain, i.options.Domain)
+	}
+	for _, name := range i.pullSecrets {
+		i.options.PullSecrets = append(i.options.PullSecrets, install.PullSecret{Name: name})
+	}
+	return errors.Join(errs...)
+}
