@@ -1,0 +1,210 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/ledger"
+	"github.com/sauropod-operator/sauropod/internal/live"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/rollout"
+)
+
+func (w *world) violate(format string, args ...any) {
+	w.log("VIOLATION", " "+format, args...)
+	w.violations = append(w.violations, fmt.Sprintf(format, args...))
+}
+
+// failed also hears the simulator's judge: quorum, reigns, drains, lost chunks and doubled requests.
+func (w *world) failed() bool {
+	if len(w.violations) == 0 {
+		for _, act := range w.yt.Report().Unsafe {
+			w.violate("%s: %s", act.Kind, act.Text)
+		}
+	}
+	return len(w.violations) > 0
+}
+
+// isFree is true for a group that needs no selector: it has never run, or a Bulk wave has stopped its pods.
+func (w *world) isFree(id component.ID) bool {
+	record, update := w.book.Groups[id], w.book.Update
+	return record == nil || !record.Started || w.book.Tasks[component.TaskCluster] == "" ||
+		update != nil && update.Committed && update.Wave.Member(id) != nil
+}
+
+func (w *world) judgeAllowed(id component.ID, act string) {
+	if !w.isFree(id) && !w.person.manifest.selection.For(id).Allowed {
+		w.violate("the operator %s of %s, which is held", act, id)
+	}
+}
+
+// judgeHeld is for acts that a pause forbids too.
+func (w *world) judgeHeld(id component.ID, act string) {
+	if w.judgeAllowed(id, act); !w.isFree(id) && w.person.manifest.Spec.UpdatePolicy.Paused {
+		w.violate("the operator %s of %s during a pause", act, id)
+	}
+}
+
+func (w *world) judgeLedger(next *ledger.Ledger) {
+	for i := range w.groups {
+		id := w.groups[i].id
+		was, is := w.book.Groups[id], next.Groups[id]
+		if was == nil || is == nil {
+			continue
+		}
+		if is.Applied != was.Applied {
+			w.judgeAllowed(id, "changes the applied revision")
+		}
+		if is.Stopped && !was.Stopped {
+			w.judgeHeld(id, "stops all pods")
+		}
+	}
+}
+
+func (w *world) judgeInstall(g *group, want workloadSpec) {
+	isNew := g.workload == nil || g.workload.spec.revision.Fingerprint != want.revision.Fingerprint
+	record := w.book.Groups[g.id]
+	switch {
+	case record == nil || want.revision.Fingerprint != record.Applied && want.revision.Fingerprint != record.Incoming:
+		w.violate("the operator installs %s, which the ledger does not name", describeRevision(want.revision))
+	case isNew && want.revision.Fingerprint != record.Applied:
+		w.judgeAllowed(g.id, "writes a new template")
+	}
+}
+
+func (w *world) serves(g *group, p *pod) bool {
+	return p != nil && p.Ready && (g.isDeployment() || w.yt.Serving(p.Name))
+}
+
+func (w *world) judgeDeletion(g *group, p *pod) {
+	// A pod whose claim is being deleted has to follow it.
+	if w.claim(func(c claim) bool { return c.group == g.id && c.Ordinal == p.Ordinal && c.Terminating }) != nil {
+		return
+	}
+	if w.judgeHeld(g.id, "deletes a pod"); !w.serves(g, p) || w.isFree(g.id) {
+		return
+	}
+	budget, count := 1, int(g.workload.spec.replicas)
+	if most := w.person.manifest.selection.For(g.id).MaxUnavailable; most != nil {
+		budget = most.IntValue()
+	}
+	for _, wanted := range component.Groups(&w.person.manifest.Spec) {
+		if wanted.ID == g.id {
+			count = min(count, int(wanted.Count))
+		}
+	}
+	away := []int{p.Ordinal}
+	for ordinal := range count {
+		if !w.serves(g, g.pod(ordinal)) {
+			away = append(away, ordinal)
+		}
+	}
+	if len(away) > budget {
+		w.violate("deleting %s leaves the ordinals %v away, and the budget is %d", p.Name, away, budget)
+	}
+}
+
+func (w *world) judgeClaimDeletion(c *claim) {
+	if w.judgeHeld(c.group, "deletes a claim"); !w.person.manifest.selection.For(c.group).RecreateVolumes {
+		w.violate("the operator deletes the claim %s without recreateVolumes", c.Name)
+	}
+}
+
+// patience outlasts every timeout of the operator, such as that of a drain.
+const patience = 20 * time.Minute
+
+// settle runs until the operator rests, or has waited in vain for a long time. It reports whether it rests.
+func (w *world) settle() bool { return w.run(patience, w.atRest) }
+
+// needsPerson is true when the operator says that waiting will not help, or a pod is broken that it may not replace.
+func (w *world) needsPerson() bool {
+	report := w.operator.report
+	if report == nil || w.operator.woken || !w.nextEvent.IsZero() {
+		return false
+	}
+	asks := func(wait *rollout.Wait) bool { return wait != nil && wait.NeedsPerson }
+	return asks(report.Progress.Wait) || slices.ContainsFunc(report.Waits, asks) ||
+		slices.ContainsFunc(report.Groups, func(g rollout.GroupReport) bool {
+			broken := slices.ContainsFunc(w.group(g.ID).pods, func(p pod) bool { return p.Trouble != live.Trouble{} })
+			return broken && g.Verdict.Action == plan.Hold
+		})
+}
+
+// expectConverged checks the promise for a world that has settled with no faults.
+func (w *world) expectConverged() {
+	if w.failed() {
+		return
+	}
+	if !w.atRest() {
+		w.violate("it does not converge, and %s", w.operator.waits)
+		return
+	}
+	w.expectSpecOrReason()
+	if w.book.Debts != (ledger.Debts{}) || w.book.Update != nil {
+		w.violate("the ledger is not closed: %s", describeLedger(w.book))
+	}
+	for _, debt := range w.yt.Outstanding() {
+		w.violate("YTsaurus is owed: %s", debt)
+	}
+	report := w.yt.Report()
+	if report.Initializations == 0 && report.CellsCreated != report.CellsRemoved {
+		w.violate("%d tablet cells were removed, and %d created", report.CellsRemoved, report.CellsCreated)
+	}
+	w.expectPersonsFlags()
+
+	writes := w.writes
+	w.pass()
+	w.startOperator()
+	if w.pass(); w.writes > writes {
+		w.violate("a further pass writes")
+	}
+}
+
+func (w *world) expectSpecOrReason() {
+	m, report := w.person.manifest, w.operator.report
+	inputs := *m.Inputs
+	inputs.Restarts = map[component.ID]string{}
+	for id, record := range w.book.Groups {
+		if record.Restart != "" {
+			inputs.Restarts[id] = record.Restart
+		}
+	}
+	desired, err := sharedRender(&inputs)
+	if err != nil {
+		w.violate("the spec does not render: %v", err)
+		return
+	}
+	for i := range w.groups {
+		if g := &w.groups[i]; desired.Revisions[g.id] == nil && (g.workload != nil || len(g.pods) > 0) {
+			w.violate("%s is not in the spec, and still there", g.id)
+		}
+	}
+	for _, wanted := range component.Groups(&m.Spec) {
+		g := w.group(wanted.ID)
+		verdict := report.Groups[slices.IndexFunc(report.Groups, func(r rollout.GroupReport) bool { return r.ID == g.id })].Verdict
+		held := verdict.Action == plan.Hold && verdict.Hold.Reason != ""
+		switch record := w.book.Groups[g.id]; {
+		case record == nil && held:
+		case record == nil || g.workload == nil || len(g.pods) != int(wanted.Count):
+			w.violate("%s has %d pods, not %d", g.id, len(g.pods), wanted.Count)
+		case g.workload.spec.revision.Fingerprint != record.Applied:
+			w.violate("the template of %s is not its applied revision", g.id)
+		case !held:
+			w.expectRuns(g, desired.Revisions[g.id].Fingerprint)
+		}
+	}
+}
+
+func (w *world) expectRuns(g *group, fingerprint string) {
+	rev := g.workload.spec.revision
+	if rev.Fingerprint != fingerprint {
+		w.violate("%s neither has the spec nor is held", g.id)
+	}
+	for i := range g.pods {
+		if p := &g.pods[i]; p.PodHash != rev.PodHash || !p.Ready {
+			w.violate("%s does not run the spec, and its group is not held", p.Name)
+		}
+	}
+}

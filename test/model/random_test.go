@@ -1,0 +1,179 @@
+package model
+
+import (
+	"cmp"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	"github.com/sauropod-operator/sauropod/internal/sandbox/node"
+)
+
+// The edits are few, so that most specs are rendered once for all sequences.
+var (
+	versions    = []string{"25.1.1", "25.2.0", "25.1.0", "25.2.1"}
+	flawed      = []string{"25.1.1-bad", "25.1.1-crash", "25.2.0-bad", "25.2.0-crash"}
+	masterSizes = []int{30, 20}
+	nodes       = []component.Kind{component.DataNode, component.TabletNode, component.ExecNode}
+	servers     = slices.Concat(nodes, []component.Kind{component.Master, component.HTTPProxy, component.Scheduler})
+	counts      = map[component.Kind][]int32{
+		component.DataNode: {3, 5, 4, 2}, component.TabletNode: {1, 3, 2}, component.ExecNode: {1, 3, 2},
+		component.HTTPProxy: {1, 3, 2}, component.Scheduler: {2, 1},
+	}
+	strategies = []ytv1.UpdateStrategy{"", ytv1.StrategyBulk, ytv1.StrategyRolling}
+	steps      = []plan.StepName{
+		"", plan.ReplacePods, plan.AwaitCellsRemoved, plan.BuildSnapshots, plan.StopPods, plan.StartPods,
+		plan.RestoreCells, plan.MigrateArchive, plan.GrowVolumes,
+	}
+)
+
+func pick[T any](t *rapid.T, from ...T) T { return rapid.SampledFrom(from).Draw(t, "") }
+
+func upTo(t *rapid.T, least, most int) int { return rapid.IntRange(least, most).Draw(t, "") }
+
+type draw func(*rapid.T) action
+
+func just(a action) draw { return func(*rapid.T) action { return a } }
+
+var edits = []draw{
+	func(t *rapid.T) action { return image{Version: pick(t, versions...)} },
+	func(t *rapid.T) action { return config{Of: pick(t, servers...)} },
+	func(t *rapid.T) action { return image{Of: pick(t, servers...), Version: pick(t, versions...)} },
+	func(t *rapid.T) action {
+		kind := pick(t, slices.Concat(nodes, []component.Kind{component.HTTPProxy, component.Scheduler})...)
+		return scale{Of: kind, To: pick(t, counts[kind]...)}
+	},
+	func(t *rapid.T) action {
+		return volume{Of: component.DataNode, Gi: pick(t, 60, 40, 50), Class: pick(t, "", "", node.OfflineClass, node.FixedClass)}
+	},
+	func(t *rapid.T) action { return extraGroup{Of: pick(t, nodes...)} },
+	func(t *rapid.T) action { return config{Of: pick(t, servers...), Crashes: true} },
+	func(t *rapid.T) action { return image{Version: pick(t, flawed...)} },
+	func(t *rapid.T) action { return image{Of: pick(t, servers...), Version: pick(t, flawed...)} },
+	func(t *rapid.T) action { return addClaim{Of: pick(t, servers...)} },
+	func(t *rapid.T) action { return nowhere{Of: pick(t, servers...)} },
+	func(t *rapid.T) action { return volume{Of: component.Master, Gi: pick(t, masterSizes...)} },
+	func(t *rapid.T) action {
+		return image{Of: pick(t, component.QueryTracker, component.UI), Version: pick(t, "4.0.0", "4.0.0-bad")}
+	},
+}
+
+var steering = []draw{
+	just(revert{}),
+	func(t *rapid.T) action { return allow{Group: ytv1.GroupEverything, Strategy: pick(t, strategies...)} },
+	func(t *rapid.T) action {
+		return allow{Group: pick(t, ytv1.GroupNothing, ytv1.GroupStateless, ytv1.GroupStateful, ytv1.GroupMasters)}
+	},
+	just(steer{Of: component.DataNode, RecreateVolumes: true}),
+	just(pause{}),
+	func(t *rapid.T) action { return steer{Of: pick(t, servers...), Hold: true} },
+	func(t *rapid.T) action {
+		return steer{Of: pick(t, servers...), Strategy: pick(t, ytv1.StrategyBulk, ytv1.StrategyRolling, ytv1.StrategyOnDelete)}
+	},
+	func(t *rapid.T) action { return steer{Of: pick(t, servers...), MaxUnavailable: pick[int32](t, 2, 3)} },
+	func(t *rapid.T) action { return steer{Of: pick(t, servers...), Canary: 1} },
+}
+
+var accidents = []draw{
+	func(t *rapid.T) action { return losePod{Of: pick(t, servers...), Ordinal: upTo(t, 0, 3)} },
+	func(t *rapid.T) action {
+		return fail{Call: ytWrite, Skip: upTo(t, 0, 6), Again: upTo(t, 0, 2), How: pick(t, replyLost, refused, timesOut, diesAfter)}
+	},
+	func(t *rapid.T) action {
+		how := pick(t, replyLost, refused, conflicts, diesBefore, diesAfter)
+		return fail{Call: kubeWrite, Skip: upTo(t, 0, 20), Again: upTo(t, 0, 2), How: how}
+	},
+	func(t *rapid.T) action { return staleCache{Seconds: upTo(t, 2, 15)} },
+	just(restartOperator{}),
+	func(t *rapid.T) action {
+		return outage{Path: pick(t, "", "cluster_nodes", "orchid", "tablet_cell", "chunks"), Seconds: upTo(t, 1, 60)}
+	},
+	func(t *rapid.T) action { return outage{Silent: true, Seconds: upTo(t, 1, 60)} },
+	func(t *rapid.T) action {
+		return fail{Call: kubeRead, Skip: upTo(t, 0, 20), Again: upTo(t, 0, 2), How: refused}
+	},
+	func(t *rapid.T) action { return slowKube{Seconds: upTo(t, 2, 3)} },
+	just(ownSafeMode{}),
+	just(ownMaintenance{}),
+}
+
+// move is an action and, mostly, some time after it.
+func move(kinds ...[]draw) *rapid.Generator[sequence] {
+	return rapid.Custom(func(t *rapid.T) sequence {
+		moved := sequence{pick(t, pick(t, kinds...)...)(t)}
+		switch upTo(t, 0, 3) {
+		case 1, 2:
+			return append(moved, wait{Seconds: upTo(t, 1, 30)})
+		case 3:
+			return append(moved, until{Step: pick(t, steps...)})
+		}
+		return moved
+	})
+}
+
+// sequences set the scene, make an edit, and then disturb what follows from it.
+var sequences = rapid.Custom(func(t *rapid.T) sequence {
+	scene := rapid.SliceOfN(move(steering, accidents), 0, 2).Draw(t, "")
+	edit := move(edits).Draw(t, "")
+	rest := rapid.SliceOfN(move(accidents, steering, edits), 0, 8).Draw(t, "")
+	return slices.Concat(slices.Concat(scene...), edit, slices.Concat(rest...))
+})
+
+func setting(t *testing.T, name string, usual int) int {
+	t.Helper()
+	value, err := strconv.Atoi(cmp.Or(os.Getenv(name), strconv.Itoa(usual)))
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	return value
+}
+
+// shrink drops actions and shortens waits for as long as the sequence fails.
+func (s sequence) shrink(start *world) sequence {
+	for i := range s {
+		candidates := []sequence{slices.Delete(slices.Clone(s), i, i+1)}
+		if pause, ok := s[i].(wait); ok && pause.Seconds > 1 {
+			candidates = append(candidates, slices.Replace(slices.Clone(s), i, i+1, action(wait{pause.Seconds / 2})))
+		}
+		for _, shorter := range candidates {
+			if shorter.check(start) != nil {
+				return shorter.shrink(start)
+			}
+		}
+	}
+	return s
+}
+
+// TestRandomSequences gives each sequence a seed of its own, so that all cores can work and any one can be run alone.
+func TestRandomSequences(t *testing.T) {
+	usual := 300
+	if testing.Short() {
+		usual = 60
+	}
+	count, first := setting(t, "MODEL_SEQUENCES", usual), setting(t, "MODEL_SEED", 1)
+	mostFailures, start := int64(setting(t, "MODEL_FAILURES", 1)), mustRun(t)
+
+	var next, failures atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for n := int(next.Add(1)); n <= count && failures.Load() < mostFailures; n = int(next.Add(1)) {
+				seed := first + n - 1
+				if s := sequences.Example(seed); s.check(start) != nil && failures.Add(1) <= mostFailures {
+					s = s.shrink(start)
+					t.Errorf("Sequence %d (MODEL_SEED=%d) fails, and shrinks to\n%v\n%v", n, seed, s, s.check(start))
+				}
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,253 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/ledger"
+	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
+	"github.com/sauropod-operator/sauropod/internal/rollout"
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim"
+)
+
+// tick is the grain of virtual time. The operator passes at most once in each.
+const tick = time.Second
+
+var epoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// Registration takes time so that a ready pod is not yet up, and the lease outlasts a restart.
+var ytDelays = ytsim.Delays{
+	Election: 2 * tick, LeaderSwitch: tick, CellMove: tick, CellLoss: 3 * tick,
+	Drain: 2 * tick, Snapshot: 2 * tick, Registration: tick, NodeLease: 5 * tick,
+}
+
+// world is Kubernetes, YTsaurus, a person and the operator. Whatever is changed in place needs a line in clone.
+type world struct {
+	now time.Time
+	// nextEvent is the earliest time that a controller waits for.
+	nextEvent time.Time
+	// lag is how long a controller takes to see a write, and a pod to start or stop.
+	lag  time.Duration
+	uids int
+
+	yt     *ytsim.Cluster
+	groups []group
+	claims []claim
+	disks  []disk
+	jobs   []job
+	kept   map[string][]client.Object
+	tokens map[string]string
+
+	ledgerText    string
+	ledgerVersion int
+	// book is ledgerText decoded. It is never edited.
+	book      *ledger.Ledger
+	revisions map[revisionKey]*revision.Revision
+	inputs    map[string]*render.Inputs
+
+	person   person
+	faults   faults
+	timedOut *atomic.Bool
+	operator *operator
+
+	writes int
+	// starts counts the pods that were started, by StatefulSet pod or by Deployment.
+	starts     map[string]int
+	violations []string
+	timeline   []string
+	// beforePass, if set, sees the world as each pass will.
+	beforePass func()
+}
+
+// operator is one life of the operator's process.
+type operator struct {
+	runner *rollout.Runner
+	kube   *kube
+	dead   bool
+	// woken is set by a watch, and due by Requeue.
+	woken  bool
+	due    time.Time
+	report *rollout.Report
+	waits  string
+}
+
+func newWorld(spec *manifest) *world {
+	w := &world{
+		now: epoch, lag: tick, book: &ledger.Ledger{}, timedOut: &atomic.Bool{},
+		kept: map[string][]client.Object{}, tokens: map[string]string{}, starts: map[string]int{},
+		revisions: map[revisionKey]*revision.Revision{}, inputs: map[string]*render.Inputs{},
+		person: person{manifest: spec},
+	}
+	w.yt = ytsim.New(ytsim.Options{Now: w.clock, Delays: ytDelays})
+	w.yt.Intercept(w.intercept)
+	w.startOperator()
+	return w
+}
+
+// clone returns an independent world, whose operator has just started.
+func (w *world) clone() *world {
+	twin := *w
+	twin.groups = slices.Clone(w.groups)
+	for i := range twin.groups {
+		twin.groups[i] = twin.groups[i].clone()
+	}
+	twin.claims, twin.disks, twin.jobs = slices.Clone(w.claims), slices.Clone(w.disks), slices.Clone(w.jobs)
+	twin.kept, twin.tokens, twin.starts = maps.Clone(w.kept), maps.Clone(w.tokens), maps.Clone(w.starts)
+	twin.revisions, twin.inputs = maps.Clone(w.revisions), maps.Clone(w.inputs)
+	twin.person.earlier, twin.faults.armed = slices.Clip(w.person.earlier), slices.Clone(w.faults.armed)
+	twin.violations, twin.timeline = slices.Clip(w.violations), slices.Clip(w.timeline)
+	twin.timedOut, twin.operator, twin.beforePass = &atomic.Bool{}, nil, nil
+	twin.yt = w.yt.Clone(twin.clock)
+	twin.yt.Intercept(twin.intercept)
+	twin.startOperator()
+	return &twin
+}
+
+// forgetPast makes the present the start of all that is counted and shown.
+func (w *world) forgetPast() {
+	w.yt.ResetReport()
+	w.timeline, w.starts, w.person.earlier = nil, map[string]int{}, nil
+}
+
+func (w *world) clock() time.Time { return w.now }
+
+func (w *world) newUID() types.UID {
+	w.uids++
+	return types.UID(fmt.Sprint("uid-", w.uids))
+}
+
+func (w *world) log(who, format string, args ...any) {
+	w.timeline = append(w.timeline, fmt.Sprintf("%5.0fs %-9s", w.now.Sub(epoch).Seconds(), who)+fmt.Sprintf(format, args...))
+}
+
+func (w *world) startOperator() {
+	w.stopOperator()
+	api := &kube{world: w}
+	runner := rollout.NewRunner(api, w.dial, w.clock)
+	runner.Render, runner.Compare = sharedRender, sharedCompare
+	w.operator = &operator{runner: runner, kube: api, woken: true}
+}
+
+func (w *world) stopOperator() {
+	if w.operator != nil {
+		w.operator.runner.Close()
+	}
+}
+
+// changed is a watch event.
+func (w *world) changed() {
+	w.operator.woken = w.operator.woken || w.operator.kube.stale == nil
+}
+
+// reached reports whether a time has come, and otherwise has the world stop there.
+func (w *world) reached(at time.Time) bool {
+	if at.After(w.now) && (w.nextEvent.IsZero() || at.Before(w.nextEvent)) {
+		w.nextEvent = at
+	}
+	return !at.After(w.now)
+}
+
+// run lets time pass until the limit, a violation, or done. It reports whether done came true.
+func (w *world) run(limit time.Duration, done func() bool) bool {
+	for end := w.now.Add(limit); w.now.Before(end) && !w.failed(); {
+		w.runControllers()
+		if o := w.operator; o.woken || !o.due.IsZero() && !o.due.After(w.now) {
+			w.pass()
+		}
+		finished := done()
+		if w.now = w.now.Add(tick); finished {
+			return true
+		}
+		if !w.operator.woken {
+			w.skipIdleTime(end)
+		}
+	}
+	return false
+}
+
+func (w *world) runControllers() {
+	w.nextEvent = time.Time{}
+	w.runClaims()
+	for i := range w.groups {
+		w.runGroup(&w.groups[i])
+	}
+	w.runJobs()
+	w.operator.kube.catchUp()
+}
+
+func (w *world) skipIdleTime(end time.Time) {
+	ytEvent, _ := w.yt.NextEvent()
+	for _, at := range []time.Time{w.nextEvent, w.operator.due, ytEvent} {
+		if !at.IsZero() && at.Before(end) {
+			end = at
+		}
+	}
+	if end.After(w.now) {
+		w.now = end.Add(tick - 1).Truncate(tick)
+	}
+}
+
+func (w *world) pass() {
+	if w.beforePass != nil {
+		w.beforePass()
+	}
+	o, m := w.operator, w.person.manifest
+	o.woken, o.due = false, time.Time{}
+	report, err := o.runner.Pass(context.Background(), rollout.Request{Cluster: m.Cluster, Spec: &m.Spec, Inputs: m.Inputs})
+	switch o.report = report; {
+	case o.dead:
+		w.startOperator()
+	case err != nil:
+		w.log("operator", "fails: %v", err)
+		o.woken = true
+	default:
+		if report.Requeue > 0 {
+			o.due = w.now.Add(report.Requeue)
+		}
+		if report.InputErr != nil {
+			w.violate("a valid spec does not render: %v", report.InputErr)
+		}
+		if waits := describeWaits(report); waits != o.waits {
+			o.waits = waits
+			w.log("operator", "%s", waits)
+		}
+	}
+}
+
+func describeWaits(report *rollout.Report) string {
+	var texts []string
+	if wait := report.Progress.Wait; wait != nil {
+		texts = append(texts, report.Progress.Step+": "+wait.Error())
+	}
+	for _, wait := range report.Waits {
+		texts = append(texts, wait.Error())
+	}
+	if len(texts) == 0 {
+		return "rests"
+	}
+	return "waits: " + strings.Join(texts, " | ")
+}
+
+// atRest is true when the operator waits for nothing, and nothing in Kubernetes is about to happen.
+func (w *world) atRest() bool {
+	o := w.operator
+	return o.report != nil && o.report.Progress.Wait == nil && len(o.report.Waits) == 0 && !o.woken && w.nextEvent.IsZero()
+}
+
+func (w *world) group(id component.ID) *group {
+	at, found := slices.BinarySearchFunc(w.groups, id, func(g group, id component.ID) int { return g.id.Compare(id) })
+	if !found {
+		w.groups = slices.Insert(w.groups, at, group{id: id})
+	}
+	return &w.groups[at]
+}
