@@ -18,10 +18,7 @@ import (
 func (p *pass) install() {
 	var due []*group
 	for _, g := range p.groups {
-		if g.record == nil {
-			continue
-		}
-		if !g.record.Started && g.live.Workload == nil && !p.taskDone(g.id.Kind.Info().Needs) {
+		if g.record == nil || !p.isDue(g) {
 			continue
 		}
 		if g.live.Workload != nil && g.replicas() == 0 && !g.record.Stopped {
@@ -41,6 +38,11 @@ func (p *pass) install() {
 		p.note(p.kube.Keep(p.ctx, "image-heaters", p.imageHeaters()))
 		p.note(p.kube.Keep(p.ctx, "disruption-budgets", p.disruptionBudgets(due)))
 	}
+}
+
+// isDue is false while a new group waits for the set-up that it needs.
+func (p *pass) isDue(g *group) bool {
+	return g.record.Started || g.live.Workload != nil || p.taskDone(g.id.Kind.Info().Needs)
 }
 
 func (p *pass) installGroup(g *group) error {

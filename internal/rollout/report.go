@@ -116,7 +116,7 @@ func (p *pass) report() *Report {
 	for _, g := range p.groups {
 		group := p.reportOn(g)
 		report.Groups = append(report.Groups, group)
-		if g.record != nil && !group.Settled && p.inFlight(g) == nil && (g.live.Workload != nil || g.record.Started) {
+		if g.record != nil && !group.Settled && p.inFlight(g) == nil && p.isDue(g) {
 			report.Waits = append(report.Waits, asWait(telling(awaitReady(g, g.minReady()), await("%s to settle", g.id))))
 		}
 	}
