@@ -71,7 +71,7 @@ func TestHandEditsAreReportedAndRestoredFromTheAppliedRevision(t *testing.T) {
 }
 
 func TestRolloutRestartAsksForOneGatedRestart(t *testing.T) {
-	c := h.Running(t, storageOnly, h.Nothing)
+	c := h.Running(t, storageOnly, h.Nothing, count(dataNodes, 3))
 	kubectl(c, "rollout restart statefulset/dnd")
 	c.ExpectHeld(c.AwaitState(ytv1.StateUpdateBlocked), "DataNode/default", "Nothing")
 	c.ExpectRest()
@@ -84,13 +84,13 @@ func TestRolloutRestartAsksForOneGatedRestart(t *testing.T) {
 
 	c.YT().SetChunkCount(ytsim.LostVitalChunks, 0)
 	c.AwaitState(ytv1.StateRunning)
-	settle(c, count(dataNodes, 5))
+	settle(c, count(dataNodes, 4))
 	c.ExpectRest()
 	c.ExpectRestarted("dnd")
 	c.ExpectSafe()
 	h.Equal(c, "reports of drift", nil, c.Events("DriftRestored"))
 
-	t.Log("Asking again restarts again, and neither scaling nor a new StatefulSet repeats it.")
+	t.Log("A request outlives the StatefulSet that it was made on.")
 	c.Mark()
 	kubectl(c, "rollout restart statefulset/ms")
 	c.Edit(claimLabel(masters, "a"))

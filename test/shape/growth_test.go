@@ -65,16 +65,16 @@ func TestDataNodesWithAQuotaOfTheirOwnGrowWithNoRestart(t *testing.T) {
 }
 
 func TestANodeAddedInMidGrowthGetsTheNewSize(t *testing.T) {
-	c := h.Running(t, storageOnly)
+	c := h.Running(t, storageOnly, count(dataNodes, 3))
 	c.YT().SetChunkCount(ytsim.UnderreplicatedChunks, 1)
 	c.Edit(size(dataNodes, "80Gi"))
 	c.AwaitWaiting(string(ytv1.GateChunksReplicated))
-	c.Edit(count(dataNodes, 5))
-	c.Eventually("the new node", func() bool { return c.YT().Serving("dnd-4") })
+	c.Edit(count(dataNodes, 4))
+	c.Eventually("the new node", func() bool { return c.YT().Serving("dnd-3") })
 
 	c.YT().SetChunkCount(ytsim.UnderreplicatedChunks, 0)
 	c.AwaitState(ytv1.StateRunning)
-	h.Equal(c, "claims", "80Gi 80Gi 80Gi 80Gi 80Gi", capacities(c, "data-dnd-"))
+	h.Equal(c, "claims", "80Gi 80Gi 80Gi 80Gi", capacities(c, "data-dnd-"))
 	c.ExpectSafe()
 }
 

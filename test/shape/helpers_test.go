@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim"
 	h "github.com/sauropod-operator/sauropod/test/harness"
 )
 
@@ -160,4 +161,14 @@ func decommissioned(c *h.Cluster, pod string) bool {
 
 func is(request *http.Request, method, path string) bool {
 	return request.Method == method && strings.Contains(request.URL.Path, path)
+}
+
+// underreplicateAfter holds a roll of data nodes at its gate, from the deletion of a pod on.
+func underreplicateAfter(c *h.Cluster, pod string) {
+	c.Operator.Intercept(func(request *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
+		if is(request, http.MethodDelete, "/pods/"+pod) {
+			c.YT().SetChunkCount(ytsim.UnderreplicatedChunks, 1)
+		}
+		return send()
+	})
 }

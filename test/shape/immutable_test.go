@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/sandbox/ytsim"
 	h "github.com/sauropod-operator/sauropod/test/harness"
 )
 
@@ -114,7 +115,7 @@ func TestReplacingAStatefulSetResumesAfterAStopAtAnyWrite(t *testing.T) {
 func TestARefusedWriteNeverDeletesAStatefulSet(t *testing.T) {
 	const refusal = `{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Invalid","code":422,
 		"message":"spec: Forbidden: updates to statefulset spec for fields other than 'replicas' are forbidden"}`
-	c := h.Running(t, storageOnly)
+	c := h.Running(t, storageOnly, count(dataNodes, 3))
 	before := statefulSet(c, "dnd").UID
 	c.Operator.Intercept(func(request *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
 		if !is(request, http.MethodPatch, "/statefulsets/dnd") {
@@ -125,7 +126,7 @@ func TestARefusedWriteNeverDeletesAStatefulSet(t *testing.T) {
 			Header: http.Header{"Content-Type": {"application/json"}}, Body: io.NopCloser(strings.NewReader(refusal)),
 		}, nil
 	})
-	c.Edit(count(dataNodes, 5))
+	c.Edit(count(dataNodes, 4))
 	c.AwaitStalled("RefusedByAPIServer", "StatefulSet dnd", "forbidden")
 	c.Poke()
 
@@ -133,7 +134,7 @@ func TestARefusedWriteNeverDeletesAStatefulSet(t *testing.T) {
 	c.Poke()
 	c.AwaitState(ytv1.StateRunning)
 	h.Equal(c, "the StatefulSet", before, statefulSet(c, "dnd").UID)
-	h.Equal(c, "data nodes", 5, len(podsOf(c, "dnd")))
+	h.Equal(c, "data nodes", 4, len(podsOf(c, "dnd")))
 	c.ExpectRestarted()
 }
 
@@ -165,4 +166,18 @@ func TestANewClaimTemplateRestartsPodsLowestOrdinalFirst(t *testing.T) {
 	c.ExpectSafe()
 	expectClaimsDeleted(c, claims)
 	c.ExpectRest()
+}
+
+func TestAPodLostWhileAClaimTemplateIsAddedComesBack(t *testing.T) {
+	c := h.Running(t, storageOnly)
+	underreplicateAfter(c, "dnd-0")
+	c.Edit(logsClaim(dataNodes))
+	c.AwaitWaiting(string(ytv1.GateChunksReplicated), "dnd-1")
+
+	c.Must(h.Sandbox.KillPod(t.Context(), c.Namespace, "dnd-3"))
+	c.Eventually("dnd-3 to come back", func() bool { return c.YT().Ready("dnd-3") })
+	c.YT().SetChunkCount(ytsim.UnderreplicatedChunks, 0)
+	c.AwaitState(ytv1.StateRunning)
+	h.Equal(c, "the new claims", "50Gi 50Gi 50Gi 50Gi", capacities(c, "logs-"))
+	c.ExpectSafe()
 }

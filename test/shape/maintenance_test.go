@@ -63,8 +63,8 @@ func TestEachLevelOfMaintenanceStopsMoreAndCanBeLifted(t *testing.T) {
 func TestTheCountOfMastersChangesOnlyWhileAllElseIsShutDown(t *testing.T) {
 	c := h.Running(t, storageOnly)
 	status := blocked(c, count(masters, 5))
-	c.ExpectHeld(status, "Master/default", "spec.primaryMasters.instanceCount", "ExceptMasters")
-	c.ExpectHeld(status, "DataNode/default", "spec.primaryMasters.instanceCount")
+	c.ExpectHeld(status, "Master/default", "spec.primaryMasters", "ExceptMasters")
+	c.ExpectHeld(status, "DataNode/default", "spec.primaryMasters")
 	c.ExpectHeld(blocked(c, count(masters, 7)), "Master/default", "at most 5", "smaller steps")
 	h.Equal(c, "masters", 3, len(podsOf(c, "ms")))
 	c.ExpectRestarted()

@@ -29,12 +29,7 @@ func TestRecreateVolumesEmptiesEachNodeAndReplacesOnlyClaimsThatDiffer(t *testin
 	c.ExpectRestarted()
 
 	t.Log("The next node waits for clean chunk counters.")
-	c.Operator.Intercept(func(request *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		if is(request, http.MethodDelete, "/pods/dnd-3") {
-			c.YT().SetChunkCount(ytsim.UnderreplicatedChunks, 1)
-		}
-		return send()
-	})
+	underreplicateAfter(c, "dnd-3")
 	c.YT().SetDrainStuck("dnd-3", false)
 	c.AwaitWaiting(string(ytv1.GateChunksReplicated), "dnd-2")
 	h.Equal(c, "dnd-3 and dnd-2 decommissioned", [2]bool{}, [2]bool{decommissioned(c, "dnd-3"), decommissioned(c, "dnd-2")})
@@ -72,6 +67,19 @@ func TestRecreateVolumesChangesTheClassAndGetsPastOneThatCannotGrow(t *testing.T
 	expectClaimsDeleted(c, claims, dataClaims...)
 	h.Equal(c, "claims", "80Gi 80Gi 80Gi 80Gi", capacities(c, "data-dnd-"))
 	c.ExpectRestarted("dnd")
+	c.ExpectSafe()
+}
+
+func TestRecreateVolumesDrainsExecNodes(t *testing.T) {
+	c := h.Running(t, withoutServices, func(s *spec) {
+		s.RPCProxies, s.TabletNodes, s.ExecNodes = nil, nil, s.ExecNodes[:1]
+		execNodes(s).Volumes, execNodes(s).VolumeClaimTemplates = nil, dataNodes(s).DeepCopy().VolumeClaimTemplates
+	})
+	claims := claimUIDs(c)
+	settle(c, h.Allow(selector{Component: "ExecNodes", RecreateVolumes: true}), size(execNodes, "30Gi"))
+	expectClaimsDeleted(c, claims, "data-end-0", "data-end-1")
+	h.Equal(c, "claims", "30Gi 30Gi", capacities(c, "data-end-"))
+	c.ExpectRestarted("end")
 	c.ExpectSafe()
 }
 
