@@ -2,6 +2,8 @@ package examples_test
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,7 +54,11 @@ func renderFile(t *testing.T, path string) *render.Result {
 		t.Fatal(err)
 	}
 	cluster.Namespace = "default"
-	if errs, warnings := validate.Spec(cluster.Ytsaurus); len(errs)+len(warnings) > 0 {
+	errs, warnings := validate.Spec(cluster.Ytsaurus)
+	if path == "cluster.yaml" { // It must fit on one machine.
+		warnings = slices.DeleteFunc(warnings, func(warning string) bool { return strings.Contains(warning, "podAntiAffinity") })
+	}
+	if len(errs)+len(warnings) > 0 {
 		t.Fatalf("errors: %v; warnings: %q", errs, warnings)
 	}
 	inputs := &render.Inputs{Cluster: component.ClusterOf(cluster.Ytsaurus, "cluster.local"), Spec: cluster.Spec}
