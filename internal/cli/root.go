@@ -3,14 +3,19 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/sauropod-operator/sauropod/internal/terminal"
 	"github.com/sauropod-operator/sauropod/internal/version"
 )
 
@@ -20,15 +25,44 @@ func Main() int {
 	defer stop()
 	// The first signal asks the command to stop. A second one ends the process.
 	context.AfterFunc(ctx, stop)
-	return execute(ctx, newRoot())
+	return Run(ctx, os.Args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr})
 }
 
-func execute(ctx context.Context, root *cobra.Command) int {
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(root.ErrOrStderr(), "sauropod:", err)
-		return 1
+// Run is Main for a command line, which starts with the program's name.
+func Run(ctx context.Context, commandLine []string, streams genericiooptions.IOStreams) int {
+	root, args := newRoot(), commandLine[1:]
+	// kubectl finds a plugin, and the plugin's completion, under these names.
+	switch strings.TrimSuffix(filepath.Base(commandLine[0]), ".exe") {
+	case "kubectl-sauropod":
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl sauropod"}
+	case "kubectl_complete-sauropod":
+		args = slices.Concat([]string{cobra.ShellCompRequestCmd}, args)
 	}
-	return 0
+	root.SetArgs(args)
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.ErrOut)
+	return execute(ctx, root)
+}
+
+// exitCode ends a command that has said all that it has to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+func execute(ctx context.Context, root *cobra.Command) int {
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	out := terminal.New(root.ErrOrStderr())
+	for line := range strings.Lines("sauropod: " + err.Error()) {
+		out.Line(terminal.Plain.Of(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
+	}
+	return 1
 }
 
 func newRoot() *cobra.Command {
@@ -43,9 +77,18 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
-	// kubectl's flags. A command that talks to Kubernetes takes them as its argument: newInstallCommand(kubectl).
-	kubectl := genericclioptions.NewConfigFlags(true)
-	kubectl.AddFlags(root.PersistentFlags())
-	root.AddCommand(newDemo(), newRun(), newVersion())
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	k := newKubectl()
+	section("Before a change:", newPlan(k), newRender(k))
+	section("Following an update:", newStatus(k), newWait(k), newHistory(k))
+	section("Steering an update:", newPause(k), newResume(k), newApprove(k), newPromote(k), newRestart(k), newRollback(k))
+	section("The operator:", k.addFlags(newInstallCommand(k.ConfigFlags)), newRun(), newDemo())
+	root.AddCommand(newVersion())
 	return root
 }

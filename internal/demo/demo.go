@@ -3,6 +3,7 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +13,8 @@ import (
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/examples"
 	"github.com/sauropod-operator/sauropod/internal/manifest"
+	"github.com/sauropod-operator/sauropod/internal/preview"
 	"github.com/sauropod-operator/sauropod/internal/sandbox/node"
-	"github.com/sauropod-operator/sauropod/internal/validate"
 )
 
 // Options configure a demo.
@@ -55,7 +56,7 @@ func Run(ctx context.Context, options Options) error {
 	if err == nil {
 		screen.Heading("Finished in " + seconds(time.Since(began)))
 		if groups := d.resource.Status.UpdateStatus.BlockedComponentsSummary; groups != "" {
-			screen.Say("Still held, for the reasons above: " + strings.ReplaceAll(groups, ",", ", ") + ".")
+			screen.Say("Still held: " + strings.ReplaceAll(groups, ",", ", ") + ".")
 		}
 		screen.Say("The simulator saw no unsafe act, and nothing is left to undo. " +
 			"YTsaurus was simulated, so this shows the operator's order of work, not how real servers behave.")
@@ -84,18 +85,12 @@ func load(path string) (file *manifest.File, resource *ytv1.Ytsaurus, err error)
 	if err != nil {
 		return nil, nil, err
 	}
-	cluster, err := file.Cluster()
+	source, err := preview.Load(file)
 	if err != nil {
 		return nil, nil, err
 	}
-	mistakes, _ := validate.Spec(cluster.Ytsaurus)
-	if err := cluster.Locate(mistakes); err != nil {
-		return nil, nil, err
-	}
-	if cluster.Namespace == "" {
-		cluster.Namespace = "demo"
-	}
-	return file, cluster.Ytsaurus, nil
+	source.Resource.Namespace = cmp.Or(source.Resource.Namespace, "demo")
+	return file, source.Resource, nil
 }
 
 // keep says how to look around, and waits for the end.

@@ -22,9 +22,9 @@ func TestDemo(t *testing.T) {
 	rest := out.String()
 	for _, want := range []string{
 		"are simulated", "1/4", "Running after",
-		"2/4", "stable-25.1.0 -> stable-25.2.0", "UpdateBlocked after", "all 24 pods kept their UIDs", "Way out",
-		"3/4", "UpdateBlocked after", "3 of 24 pods, by UID: hp-0, hp-1, qt-0\n",
-		"4/4", "Running after", "ms-0", "writes for", "no unsafe act", "files are removed",
+		"2/4", "stable-25.1.0 -> stable-25.2.0", "no pod restarts", "Way out", "UpdateBlocked after", "all 24 pods kept their UIDs",
+		"3/4", "restart 3 of 24 pods", "UpdateBlocked after", "3 of 24 pods, by UID: hp-0, hp-1, qt-0\n",
+		"4/4", "POINT OF NO RETURN", "Running after", "ms-0", "writes for", "no unsafe act", "files are removed",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {

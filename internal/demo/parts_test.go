@@ -45,22 +45,6 @@ func TestReports(t *testing.T) {
 	}
 }
 
-func TestHeldGroupsShareTheirReason(t *testing.T) {
-	got := held([]ytv1.GroupStatus{
-		{Component: "Master", Name: "default", State: ytv1.GroupHeld, Reason: "emptyDir"},
-		{Component: "ExecNode", Name: "a", State: ytv1.GroupHeld, Reason: "nothing selects ExecNode/a", Remedy: "allow it", Differences: []string{"image"}},
-		{Component: "ExecNode", Name: "b", State: ytv1.GroupHeld, Reason: "nothing selects ExecNode/b"},
-		{Component: "ExecNode", Name: "c", State: ytv1.GroupUpToDate},
-	})
-	want := []field{
-		{"Held", "Master"}, {"  Why", "emptyDir"},
-		{"Held", "ExecNode/a, ExecNode/b"}, {"  Why", "nothing selects these groups"}, {"  Differs", "ExecNode/a: image"}, {"  Way out", "ExecNode/a: allow it"},
-	}
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(field{})); diff != "" {
-		t.Error(diff)
-	}
-}
-
 func TestResting(t *testing.T) {
 	for _, test := range []struct {
 		ready, reconciling metav1.ConditionStatus
@@ -76,13 +60,15 @@ func TestResting(t *testing.T) {
 }
 
 func TestScreen(t *testing.T) {
+	const eraseLine = "\r\x1b[K"
 	for terminal, want := range map[bool]string{
 		false: "     1s  Step\n  Held       a\uFFFD[2J\uFFFDb\n             wrapped\n",
 		true: eraseLine + "     1s  1/2  Step" + eraseLine + "     2s  2/2 and m..." +
-			eraseLine + "  Held       a\uFFFD[2J\uFFFDb\n" + eraseLine + "             wrapped\n",
+			eraseLine + "  Held       a\uFFFD[2J\uFFFDb\n" + "             wrapped\n",
 	} {
 		var out strings.Builder
-		screen := &Screen{out: &out, width: 21, terminal: terminal}
+		screen := NewScreen(&out)
+		screen.out.Width, screen.out.Redraws = 21, terminal
 		screen.Progress(time.Second, "Step", "1/2")
 		screen.Progress(2*time.Second, "Step", "2/2 and more")
 		screen.Field("Held", "a\x1b[2J\nb wrapped")

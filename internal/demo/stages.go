@@ -9,7 +9,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/display"
 	"github.com/sauropod-operator/sauropod/internal/manifest"
+	"github.com/sauropod-operator/sauropod/internal/operator"
+	"github.com/sauropod-operator/sauropod/internal/preview"
 )
 
 func (d *demo) play(file *manifest.File) error {
@@ -33,7 +36,7 @@ func (d *demo) deploy(file *manifest.File) error {
 	if err := errors.Join(d.settle(), d.judge()); err != nil {
 		return err
 	}
-	d.showHeld()
+	display.Held(d.screen.Quote(), d.resource.Status.Groups)
 	for _, warning := range d.resource.Status.Warnings {
 		d.screen.Field("Warning", warning)
 	}
@@ -101,8 +104,11 @@ func (d *demo) selecting(written string, selectors ...ytv1.UpdateSelector) *ytv1
 	return next
 }
 
-// edit writes a spec, follows the operator until it rests, and says what that did to the cluster.
+// edit shows the plan of a spec, writes it, follows the operator until it rests, and says what that did to the cluster.
 func (d *demo) edit(next *ytv1.Ytsaurus) error {
+	if err := d.showPlan(next); err != nil {
+		return err
+	}
 	before, err := d.pods()
 	if err != nil {
 		return err
@@ -121,14 +127,21 @@ func (d *demo) edit(next *ytv1.Ytsaurus) error {
 	}
 	d.screen.Field("Restarted", restarted(before, after))
 	d.screen.Field("Down", downtime(simulator.Report().Downtime))
-	d.showHeld()
 	return nil
 }
 
-func (d *demo) showHeld() {
-	for _, field := range held(d.resource.Status.Groups) {
-		d.screen.Field(field.label, field.text)
+func (d *demo) showPlan(next *ytv1.Ytsaurus) error {
+	source, err := preview.Of(next)
+	if err != nil {
+		return err
 	}
+	plan, err := preview.Live(d.ctx, d.client, source, operator.DefaultDomain)
+	if err != nil {
+		return err
+	}
+	d.screen.Say("Before it is applied, `sauropod plan` says:")
+	display.Plan(d.screen.Quote(), plan)
+	return nil
 }
 
 // judge fails on what the simulator holds against the operator.

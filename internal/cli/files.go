@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/sauropod-operator/sauropod/internal/manifest"
+	"github.com/sauropod-operator/sauropod/internal/operator"
+	"github.com/sauropod-operator/sauropod/internal/preview"
+)
+
+const standardInput = "-"
+
+// fileFlags are those of the commands that read a manifest.
+type fileFlags struct{ path, domain string }
+
+func (f *fileFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.path, "filename", "f", "", "the manifest `FILE`, or - for standard input")
+	cmd.Flags().StringVar(&f.domain, "cluster-domain", operator.DefaultDomain, "DNS `DOMAIN`")
+	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
+}
+
+// load reads and checks a manifest. As with kubectl, a namespace in it must agree with --namespace.
+func (k kubectl) load(cmd *cobra.Command, path string) (source *preview.Source, err error) {
+	var file *manifest.File
+	if path == standardInput {
+		file, err = manifest.Read("<stdin>", cmd.InOrStdin())
+	} else {
+		file, err = manifest.ReadFile(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if source, err = preview.Load(file); err != nil {
+		return nil, err
+	}
+	resource := source.Resource
+	if resource.Namespace = cmp.Or(resource.Namespace, *k.Namespace); *k.Namespace != "" && resource.Namespace != *k.Namespace {
+		return nil, fmt.Errorf("%s: metadata.namespace is %q, but --namespace is %q", file.Name, resource.Namespace, *k.Namespace)
+	}
+	return source, nil
+}
+
+// placeIn gives a namespace to a resource that has none.
+func placeIn(source *preview.Source, namespace string) {
+	source.Resource.Namespace = cmp.Or(source.Resource.Namespace, namespace, metav1.NamespaceDefault)
+}
