@@ -4,10 +4,10 @@ package release
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"strconv"
-
-	"github.com/distribution/reference"
+	"strings"
 )
 
 // Major is the first two numbers of a version: the year, and the release within it.
@@ -26,15 +26,10 @@ var versionText = regexp.MustCompile(`^(?:[A-Za-z]+[-_])*v?([2-9]\d)\.([1-9]\d?)
 
 // OfImage reads an image's tag. A digest alone, or a tag such as dev, is unknown.
 func OfImage(image string) Version {
-	ref, err := reference.Parse(image)
-	if err != nil {
-		return Version{}
-	}
-	tagged, ok := ref.(reference.Tagged)
-	if !ok {
-		return Version{}
-	}
-	return Parse(tagged.Tag())
+	// The validator has checked its form, and this runs for every group in every pass.
+	name, _, _ := strings.Cut(image, "@")
+	_, tag, _ := strings.Cut(path.Base(name), ":")
+	return Parse(tag)
 }
 
 // Parse reads a tag, or the version that a server reports.

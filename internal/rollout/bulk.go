@@ -122,12 +122,25 @@ func (p *pass) startPods(step plan.Step) error {
 	})
 	// A group that does not come back must not keep the cells away.
 	hostsAreBack := !slices.ContainsFunc(p.unfinished(), func(m *plan.Member) bool {
-		return m.Group.Kind.Info().Class == component.Stateful
+		return m.Group.Kind.Info().Class == component.Stateful && !p.isAsBackAsItGets(p.byID[m.Group])
 	})
 	if waiting != nil && hostsAreBack {
 		waiting = telling(waiting, p.restoreCells())
 	}
 	return waiting
+}
+
+// isAsBackAsItGets is true when some of a group's new pods serve, and the others are in trouble.
+func (p *pass) isAsBackAsItGets(g *group) bool {
+	var back, troubled int32
+	for _, pod := range stayingPods(g).Pods {
+		if pod.Trouble != (live.Trouble{}) {
+			troubled++
+		} else if p.back(g, pod) == nil {
+			back++
+		}
+	}
+	return back > 0 && back+troubled == g.staying() && runsOnly(g.live, g.template())
 }
 
 // runsOnly reports whether every pod of a group is of a revision.

@@ -92,6 +92,9 @@ func (p *pass) drain(g *group, pod live.Pod, why purpose) error {
 		return p.awaitJobsGone(pod, node, tag)
 	case kind == component.TabletNode:
 		return p.awaitCellsGone(pod, node)
+	case why != forUpdate && node.State == ytadmin.NodeOffline:
+		return poll("%s to be online, so that its chunks can leave", pod.Name).
+			because(CauseSlow, "bring the node back; or, once no chunk is lost or underreplicated, remove //sys/cluster_nodes/"+address)
 	case why != forUpdate && !isEmptied(node):
 		return poll("the chunks to leave %s", pod.Name).
 			because(CauseSlow, "keep the node online, and check that the others have space")

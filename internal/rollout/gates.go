@@ -23,11 +23,13 @@ type gate struct {
 // The gates that cannot be skipped have no name in the schema.
 const (
 	gateQuorumSurvives ytv1.Gate = "MasterQuorumSurvives"
+	gateNoSafeMode     ytv1.Gate = "NoSafeMode"
 	gateRoomForCells   ytv1.Gate = "RoomForCells"
 )
 
 var (
 	bundlesHealthy   = gate{name: ytv1.GateBundlesHealthy, check: (*pass).everyBundleIsGood}
+	noSafeMode       = gate{name: gateNoSafeMode, always: true, check: (*pass).safeModeIsOff}
 	chunksReplicated = gate{name: ytv1.GateChunksReplicated, preCheck: true, check: (*pass).everyChunkIsReplicated}
 )
 
@@ -41,8 +43,9 @@ var healthGates = []gate{
 
 // ownGates are asked too before a component's pod is stopped in a rolling update.
 var ownGates = map[component.Kind][]gate{
-	component.Master:    {{name: gateQuorumSurvives, always: true, check: (*pass).quorumSurvives}},
-	component.Scheduler: {{name: ytv1.GateNoSchedulerAlerts, preCheck: true, check: (*pass).noSchedulerAlerts}},
+	component.Master:          {{name: gateQuorumSurvives, always: true, check: (*pass).quorumSurvives}},
+	component.ControllerAgent: {noSafeMode},
+	component.Scheduler:       {noSafeMode, {name: ytv1.GateNoSchedulerAlerts, preCheck: true, check: (*pass).noSchedulerAlerts}},
 	component.DataNode: {
 		{name: ytv1.GateOneDataNodeAtATime, check: (*pass).oneDataNodeAtATime},
 		chunksReplicated,
@@ -67,6 +70,7 @@ func (p *pass) passGates(gates []gate, g *group, pods []live.Pod) error {
 		switch {
 		case wait.Cause != CauseGate:
 			wait.For = "cannot tell: " + wait.For
+		case wait.Remedy != "":
 		case gate.always:
 			wait.Remedy = "mend that, or choose the strategy Bulk"
 		default:
@@ -173,6 +177,15 @@ func (p *pass) everyBundleIsGood(*group, []live.Pod) error {
 // tabletsAreOff is true while maintenance keeps every cell down on purpose.
 func (p *pass) tabletsAreOff() bool {
 	return slices.ContainsFunc(p.of(component.TabletNode), func(g *group) bool { return g.record.ShutDown })
+}
+
+// safeModeIsOff guards what cannot work in safe mode: a scheduler does not connect, and migrations need one.
+func (p *pass) safeModeIsOff(*group, []live.Pod) error {
+	on, err := ask(p, (*ytadmin.Client).SafeMode)
+	if on && !p.book.Debts.SafeMode {
+		return refuse("a person has set safe mode").needsPerson(CauseGate, "set //sys/@config/enable_safe_mode to %false")
+	}
+	return err
 }
 
 func (p *pass) noSchedulerAlerts(*group, []live.Pod) error {

@@ -70,6 +70,10 @@ func (g *group) serves() bool {
 	return g != nil && g.replicas() > 0 && g.live.Ready() >= max(1, g.minReady())
 }
 
+func (g *group) inTrouble() bool {
+	return g.live.Count(func(pod live.Pod) bool { return pod.Trouble != live.Trouble{} }) > 0
+}
+
 // outdated counts the pods that must be replaced to reach a revision, with those that would come back outdated.
 func (g *group) outdated(target *revision.Revision) int32 {
 	stays := g.staying()

@@ -144,11 +144,16 @@ func (p *pass) registered(g *group, pod live.Pod) error {
 		if err != nil {
 			return err
 		}
-		up, version = instance.Serving, instance.Version
+		up, version = instance.Serving && (instance.AliveSince.IsZero() || !instance.AliveSince.Before(pod.Created)), instance.Version
 	}
 
 	var wait *Wait
 	runs, expected := release.Parse(version), release.OfImage(pod.Image)
+	if !up && kind == component.ControllerAgent {
+		if err := p.passGates([]gate{noSafeMode}, g, nil); err != nil {
+			return err
+		}
+	}
 	switch {
 	case !up:
 		wait = poll("the pod %s to be up in YTsaurus as %s", pod.Name, addressOf(g, pod))

@@ -32,6 +32,9 @@ func (p *pass) preflight() (waiting error) {
 	if g := p.stillShuttingDown(); g != nil {
 		return await("%s to shut down", g.id)
 	}
+	if err := p.awaitOlderNodesGone(p.plan.Waves[0]); err != nil {
+		return err
+	}
 	for _, wave := range p.plan.Waves {
 		for _, member := range wave.Members {
 			waiting = telling(waiting, p.check(p.byID[member.Group], member.Procedure))
@@ -41,6 +44,27 @@ func (p *pass) preflight() (waiting error) {
 		return waiting
 	}
 	return p.learnTabletRoom()
+}
+
+// awaitOlderNodesGone keeps the masters from overtaking nodes that are leaving, and so are not updated.
+func (p *pass) awaitOlderNodesGone(wave plan.Wave) error {
+	if !wave.Has(component.Master) || !wave.Disrupts() {
+		return nil
+	}
+	masters := p.only(component.Master)
+	for _, g := range p.groups {
+		// A Bulk wave restarts its members' leaving pods on the new template too.
+		if g.record == nil || !g.id.Kind.IsNode() || wave.Member(g.id) != nil || masters.desired.Image == masters.applied.Image {
+			continue
+		}
+		for _, pod := range g.live.Pods[len(stayingPods(g).Pods):] {
+			if refusal := plan.Beside(&p.policy, pod.Image, "", masters.desired.Image); refusal != nil {
+				return await("the pod %s to leave: %s", pod.Name, refusal.Reason).
+					because(CauseSlow, "raise instanceCount again, so that it is updated")
+			}
+		}
+	}
+	return nil
 }
 
 // check has the API server accept a group's desired revision, and sees its image start if the group will be down.

@@ -82,7 +82,7 @@ func (p *pass) finishPodsInFlight(members []*plan.Member) (waiting error) {
 			p.finish(member, target)
 			continue
 		}
-		if g.live.Count(func(pod live.Pod) bool { return pod.Trouble != live.Trouble{} }) > 0 {
+		if g.inTrouble() {
 			continue
 		}
 		if g.id.Kind.Info().Deployment {
@@ -132,8 +132,13 @@ func (p *pass) retarget(members []*plan.Member) {
 		masters = nil
 	}
 	for _, member := range slices.Concat(masters, others) {
-		if p.mayRetarget(member) {
-			p.note(p.restartOn(member, p.byID[member.Group].desired))
+		switch g := p.byID[member.Group]; {
+		case !p.mayRetarget(member):
+		case g.id.Kind == component.TabletNode && p.book.Debts.TabletCells == nil:
+			// The cells are back on these nodes, so the edit takes a wave of its own.
+			p.finish(member, g.template())
+		default:
+			p.note(p.restartOn(member, g.desired))
 		}
 	}
 }
@@ -145,7 +150,10 @@ func (p *pass) mayRetarget(member *plan.Member) bool {
 	}
 	if g.id.Kind != component.Master && g.id.Kind.Info().Core {
 		masters := p.only(component.Master).template().Image
-		if plan.Beside(&p.policy, g.desired.Image, masters, masters) != nil {
+		if refusal := plan.Beside(&p.policy, g.desired.Image, masters, masters); refusal != nil {
+			if g.inTrouble() {
+				p.note(await("%s cannot go to the edited spec: %s", g.id, refusal.Reason).needsPerson(CauseGate, refusal.Remedy))
+			}
 			return false
 		}
 	}

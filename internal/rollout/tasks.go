@@ -238,6 +238,9 @@ func (p *pass) migration(name component.Task, g *group, alsoNeeds ...component.K
 			if _, started := p.jobs[job.Job.Name]; started {
 				return run()
 			}
+			if err := p.passGates([]gate{noSafeMode}, g, nil); err != nil {
+				return err
+			}
 			return p.inTables(run)()
 		},
 	}

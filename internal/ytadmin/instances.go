@@ -22,6 +22,9 @@ type Instance struct {
 	// Version and Started come from the live process, and are zero if none answers.
 	Version string
 	Started time.Time
+	// AliveSince is when an RPC proxy's mark of life was made, which may have been by an earlier process. It is zero
+	// where that is not known.
+	AliveSince time.Time
 	// Active marks the connected scheduler, a connected controller agent and a leading master.
 	Active bool
 }
@@ -44,7 +47,9 @@ func (c *Client) Instance(ctx context.Context, kind component.Kind, address stri
 	case component.HTTPProxy:
 		instance.Serving, err = c.proxyServes(ctx, entry, instance.Started)
 	case component.RPCProxy:
-		instance.Serving, err = c.exists(ctx, child(entry, "alive"))
+		if instance.Serving, err = c.exists(ctx, child(entry, "alive")); instance.Serving {
+			_, err = c.ask(ctx, child(entry, "alive").Attr("creation_time"), (*yson.Time)(&instance.AliveSince))
+		}
 	case component.Scheduler:
 		_, err = c.ask(ctx, child(entry, "orchid", "scheduler", "service", "connected"), &instance.Active)
 	case component.ControllerAgent:

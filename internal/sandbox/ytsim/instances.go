@@ -50,7 +50,9 @@ func (c *Cluster) registerInstance(p *process) {
 	c.tree.PutAttr("start_time", p.startTime, names...)
 	*c.instances.ensure(p.address) = instance{kind: p.kind, address: p.address, alive: p.kind == kindRPCProxy}
 	if p.kind == kindRPCProxy {
-		c.tree.Put(c.tree.NewMap(cypress.MapNode, nil), p.kind.entry(p.address, "alive")...)
+		alive := p.kind.entry(p.address, "alive")
+		c.tree.Put(c.tree.NewMap(cypress.MapNode, nil), alive...)
+		c.tree.PutAttr("creation_time", c.stamp(), alive...)
 	}
 }
 
