@@ -74,8 +74,10 @@ func (w *world) judgeInstall(g *group, want workloadSpec) {
 	}
 }
 
+// serves asks YTsaurus about masters and nodes. Any other server is up as soon as it answers.
 func (w *world) serves(g *group, p *pod) bool {
-	return p != nil && p.Ready && (g.isDeployment() || w.yt.Serving(p.Name))
+	registers := g.id.Kind == component.Master || g.id.Kind.IsNode()
+	return p != nil && p.Ready && (!registers || w.yt.Serving(p.Name))
 }
 
 func (w *world) judgeDeletion(g *group, p *pod) {
@@ -152,7 +154,7 @@ func (w *world) expectConverged() {
 	if report.Initializations == 0 && report.CellsCreated != report.CellsRemoved {
 		w.violate("%d tablet cells were removed, and %d created", report.CellsRemoved, report.CellsCreated)
 	}
-	w.expectPersonsFlags()
+	w.expectPersonsRequest()
 
 	writes := w.writes
 	w.pass()

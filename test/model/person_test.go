@@ -33,6 +33,19 @@ func (ownSafeMode) do(w *world) {
 	}
 }
 
+// endSafeMode is the person's last act, since schedulers and migrations cannot work in safe mode.
+type endSafeMode struct{}
+
+func (endSafeMode) do(w *world) {
+	w.run(patience, func() bool {
+		if on, err := w.yt.Get(safeModePath); err == nil && on != true {
+			w.violate("a person's safe mode is gone")
+		}
+		_, err := w.yt.Do(personLogin, "set", map[string]any{"path": safeModePath}, false)
+		return err == nil
+	})
+}
+
 // ownMaintenance is a person's request on the first exec node, of the type that our drains use.
 type ownMaintenance struct{}
 
@@ -47,12 +60,7 @@ func (ownMaintenance) do(w *world) {
 	}
 }
 
-func (w *world) expectPersonsFlags() {
-	if w.person.safeMode {
-		if on, err := w.yt.Get(safeModePath); on != true {
-			w.violate("a person's safe mode is gone: %v, %v", on, err)
-		}
-	}
+func (w *world) expectPersonsRequest() {
 	if w.person.flagged != "" {
 		requests, err := w.yt.Get("//sys/cluster_nodes/" + w.person.flagged + "/@maintenance_requests")
 		if !strings.Contains(fmt.Sprint(requests), personComment) {

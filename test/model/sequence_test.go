@@ -98,6 +98,9 @@ func (s sequence) check(start *world) error {
 	w.play(s...)
 	w.faults = faults{}
 	w.play(mendSpec{})
+	if w.person.safeMode {
+		w.play(until{}, endSafeMode{})
+	}
 	if w.run(patience, func() bool { return w.atRest() || w.needsPerson() }) && !w.atRest() {
 		w.play(followRemedies{})
 		w.settle()

@@ -164,13 +164,11 @@ func (w *world) run(limit time.Duration, done func() bool) bool {
 		if o := w.operator; o.woken || !o.due.IsZero() && !o.due.After(w.now) {
 			w.pass()
 		}
-		finished := done()
-		if w.now = w.now.Add(tick); finished {
+		if done() {
+			w.now = w.now.Add(tick)
 			return true
 		}
-		if !w.operator.woken {
-			w.skipIdleTime(end)
-		}
+		w.now = w.nextTick(end)
 	}
 	return false
 }
@@ -185,16 +183,18 @@ func (w *world) runControllers() {
 	w.operator.kube.catchUp()
 }
 
-func (w *world) skipIdleTime(end time.Time) {
+// nextTick skips the time in which nothing happens.
+func (w *world) nextTick(end time.Time) time.Time {
 	ytEvent, _ := w.yt.NextEvent()
 	for _, at := range []time.Time{w.nextEvent, w.operator.due, ytEvent} {
 		if !at.IsZero() && at.Before(end) {
 			end = at
 		}
 	}
-	if end.After(w.now) {
-		w.now = end.Add(tick - 1).Truncate(tick)
+	if w.operator.woken || !end.After(w.now) {
+		return w.now.Add(tick)
 	}
+	return end.Add(tick - 1).Truncate(tick)
 }
 
 func (w *world) pass() {
