@@ -79,7 +79,10 @@ func TestMastersDoNotOvertakeAPodThatIsLeaving(t *testing.T) {
 	c := h.Running(t, storageOnly)
 	c.YT().SetDrainStuck("dnd-3", true)
 	c.Edit(count(dataNodes, 3), h.Image(h.Major))
-	c.AwaitEvent("UpdateFinished")
+	c.Await("only dnd-3 to be waited for", func(s *ytv1.YtsaurusStatus) bool {
+		return h.Group(c, s, "DataNode/default").Image == h.Major && h.HasAll(s.UpdateStatus.WaitingFor, "dnd-3", "leave")
+	})
+	c.Poke()
 	h.Equal(c, "masters on the new major version while dnd-3 is on the old", false, c.PodHas("ms", h.Major))
 
 	c.YT().SetDrainStuck("dnd-3", false)
