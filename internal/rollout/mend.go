@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sauropod-operator/sauropod/internal/component"
@@ -21,12 +22,35 @@ func (p *pass) mend() {
 		verdict := p.plan.Verdicts[g.id]
 		// Replacing a pod that is down disrupts nothing, so it needs no window.
 		suspended := p.plan.Suspended != nil && p.plan.Suspended.Cause != plan.AwaitsWindow
-		if verdict.Action != plan.Update || !verdict.Member.Mendable || suspended {
+		switch {
+		case verdict.Action != plan.Update || suspended:
 			g.writeBack()
-			continue
+		case verdict.Member.Mendable:
+			p.note(p.mendGroup(g))
+		default:
+			g.writeBack()
+			if g.id.Kind == component.Master && verdict.Member.Procedure == plan.Bulk && !p.book.Debts.ReadOnly {
+				p.note(p.mendStrays(g))
+			}
 		}
-		p.note(p.mendGroup(g))
 	}
+}
+
+// mendStrays brings masters back on the applied revision that an edit since given up has broken. The desired
+// revision may not run beside the others, and its wave needs them all for the snapshot.
+func (p *pass) mendStrays(g *group) error {
+	strays := slices.DeleteFunc(slices.Clone(g.live.Pods), func(pod live.Pod) bool {
+		return pod.PodHash == g.applied.PodHash || !p.isBroken(g, pod)
+	})
+	if len(strays) == 0 {
+		return nil
+	}
+	return p.replace(g, strays, nil)
+}
+
+func (p *pass) isBroken(g *group, pod live.Pod) bool {
+	longUnready := p.now().Sub(pod.UnreadySince) > brokenAfter
+	return !pod.Ready && !pod.Terminating && (pod.Trouble != live.Trouble{} || longUnready) && p.isDown(g, pod)
 }
 
 func (p *pass) mendGroup(g *group) error {
@@ -37,8 +61,7 @@ func (p *pass) mendGroup(g *group) error {
 			continue
 		}
 		present++
-		longUnready := p.now().Sub(pod.UnreadySince) > brokenAfter
-		if !pod.Ready && pod.PodHash != g.desired.PodHash && (pod.Trouble != live.Trouble{} || longUnready) && p.isDown(g, pod) {
+		if pod.PodHash != g.desired.PodHash && p.isBroken(g, pod) {
 			broken = append(broken, pod)
 		}
 	}

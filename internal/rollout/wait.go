@@ -98,9 +98,22 @@ func awaitTroubled(subject string, trouble live.Trouble) *Wait {
 		because(Cause(trouble.Cause), troubleRemedies[trouble.Cause])
 }
 
-// telling picks the wait that says more: the first one that has a cause of its own.
+// Weight is how much a wait says about what is wrong. A failing request is mostly the effect of something else.
+func (w *Wait) Weight() int {
+	switch {
+	case w.NeedsPerson:
+		return 3
+	case w.Cause == CauseSlow:
+		return 0
+	case w.Cause == CauseNoAnswer:
+		return 1
+	}
+	return 2
+}
+
+// telling picks the wait that says more, or else the first.
 func telling(first, second error) error {
-	if first == nil || (second != nil && asWait(first).Cause == CauseSlow && asWait(second).Cause != CauseSlow) {
+	if first == nil || (second != nil && asWait(second).Weight() > asWait(first).Weight()) {
 		first, second = second, first
 	}
 	if first == nil {

@@ -125,7 +125,11 @@ func (p *pass) client() (*ytadmin.Client, error) {
 		return nil, p.answers.silence
 	}
 	if !p.hasProxy() {
-		return nil, await("a ready HTTP proxy").because(CauseNoAnswer, "mend the default HTTP proxies")
+		var waiting error = await("a ready HTTP proxy").because(CauseNoAnswer, "mend the default HTTP proxies")
+		if proxies := p.only(component.HTTPProxy); proxies != nil {
+			waiting = telling(waiting, awaitReady(proxies, 1))
+		}
+		return nil, waiting
 	}
 	api := p.services(p.only(component.HTTPProxy)).API
 	options := ytadmin.Options{URL: api.URL}

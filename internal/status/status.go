@@ -112,16 +112,10 @@ func mostTelling(report *rollout.Report) *rollout.Wait {
 	if wait := report.Progress.Wait; wait != nil && (!wait.Deliberate || len(report.Waits) == 0) {
 		return wait
 	}
-	for _, tells := range []func(*rollout.Wait) bool{
-		func(w *rollout.Wait) bool { return w.NeedsPerson },
-		func(w *rollout.Wait) bool { return w.Cause != rollout.CauseSlow && w.Cause != rollout.CauseNoAnswer },
-		func(*rollout.Wait) bool { return true },
-	} {
-		if at := slices.IndexFunc(report.Waits, tells); at >= 0 {
-			return report.Waits[at]
-		}
+	if len(report.Waits) == 0 {
+		return nil
 	}
-	return nil
+	return slices.MaxFunc(report.Waits, func(a, b *rollout.Wait) int { return a.Weight() - b.Weight() })
 }
 
 func (v *view) warnings() []string {
