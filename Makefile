@@ -38,7 +38,7 @@ bench: ## Run the benchmark, and print its report
 	go test ./test/bench -run TestBenchmark -count=1 -v -timeout 30m -args -bench-report
 
 soak: ## Run SEQUENCES random sequences of edits and faults against the model
-	SAUROPOD_SOAK=$(SEQUENCES) go test ./test/model -run TestModel -count=1 -timeout 0
+	MODEL_SEQUENCES=$(SEQUENCES) go test ./test/model -run TestRandomSequences -count=1 -timeout 0
 
 vet: ## Run go vet
 	go vet ./...

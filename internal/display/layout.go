@@ -28,6 +28,8 @@ type textLayout struct {
 	*terminal.Printer
 	// indent is where the last item's text began.
 	indent string
+	// file is the config file of the last difference.
+	file string
 }
 
 func (t *textLayout) title(text string) { t.Wrap(terminal.Span{}, terminal.Bold.Of(text)) }
@@ -43,7 +45,7 @@ func (t *textLayout) item(label terminal.Span, text string) {
 	} else {
 		label.Text = "  " + label.Text + " "
 	}
-	t.indent = strings.Repeat(" ", utf8.RuneCountInString(label.Text))
+	t.indent, t.file = strings.Repeat(" ", utf8.RuneCountInString(label.Text)), ""
 	t.Wrap(label, terminal.Plain.Of(text))
 }
 
@@ -51,15 +53,27 @@ func (t *textLayout) remark(text terminal.Span) { t.Wrap(terminal.Plain.Of(t.ind
 
 func (t *textLayout) steps(names terminal.Span) { t.Wrap(names.Style.Of(t.indent+"> "), names) }
 
+var configKey = regexp.MustCompile(`^config\[([^\]]+)\]\.(.+)$`)
+
+// difference names a config file once, above its keys.
 func (t *textLayout) difference(path, before, after string) {
-	indent := t.indent + "  "
+	indent, file := t.indent+"  ", ""
+	if parts := configKey.FindStringSubmatch(path); parts != nil {
+		if file = parts[1]; file != t.file {
+			t.Line(terminal.Plain.Of(indent + file + ":"))
+		}
+		indent, path = indent+"  ", parts[2]
+	}
+	t.file = file
 	values := []terminal.Span{terminal.Red.Of(orAbsent(before)), terminal.Plain.Of(" -> "), terminal.Green.Of(orAbsent(after))}
 	width := utf8.RuneCountInString(indent + orAbsent(before) + " -> " + orAbsent(after))
 	if width+len(path)+len(": ") <= t.Width {
 		t.Line(append([]terminal.Span{terminal.Plain.Of(indent + path + ": ")}, values...)...)
 		return
 	}
-	t.Line(terminal.Plain.Of(indent + path + ":"))
+	for _, part := range breakAtDots(path+":", t.Width-len(indent)) {
+		t.Line(terminal.Plain.Of(indent + part))
+	}
 	if width+2 <= t.Width {
 		t.Line(append([]terminal.Span{terminal.Plain.Of(indent + "  ")}, values...)...)
 		return
@@ -70,6 +84,18 @@ func (t *textLayout) difference(path, before, after string) {
 	if after != "" {
 		t.Wrap(terminal.Green.Of(indent+"  + "), terminal.Green.Of(after))
 	}
+}
+
+// breakAtDots splits a path into lines that fit a width, where it can. Each further line starts with its dot.
+func breakAtDots(path string, width int) (parts []string) {
+	for len(path) > width {
+		at := strings.LastIndexByte(path[:max(0, width+1)], '.')
+		if at <= 0 {
+			break
+		}
+		parts, path = append(parts, path[:at]), path[at:]
+	}
+	return append(parts, path)
 }
 
 func orAbsent(value string) string {

@@ -16,13 +16,6 @@ import (
 const criMetricsPort = "cri-metrics"
 
 // criOf returns nil for a group whose jobs do not run through a CRI service.
-func criOf(nodes *ytv1.ExecNodesSpec) *ytv1.CRISpec {
-	if nodes.JobEnvironment == nil {
-		return nil
-	}
-	return nodes.JobEnvironment.CRI
-}
-
 func (b *builder) addExecNodeParts(p *pod) error {
 	nodes := &b.spec.ExecNodes[b.group.Index]
 	isolated := ytconfig.IsolatedCRI(nodes)
@@ -32,7 +25,7 @@ func (b *builder) addExecNodeParts(p *pod) error {
 		resources.Limits = sumOf(resources.Limits, nodes.JobResources.Limits)
 		resources.Claims = slices.Concat(resources.Claims, nodes.JobResources.Claims)
 	}
-	if criOf(nodes) != nil && ytconfig.CRIService(nodes) != ytv1.CRIServiceNone {
+	if ytconfig.RunsCRIService(nodes) {
 		service := b.criService(nodes)
 		p.main().Env = append(p.main().Env, service.clientEnv...)
 		if isolated {
@@ -73,11 +66,11 @@ type criService struct {
 }
 
 func (b *builder) criService(nodes *ytv1.ExecNodesSpec) criService {
-	cri := criOf(nodes)
+	cri := ytconfig.CRI(nodes)
 	socket := ytconfig.CRISocket(nodes)
 	service := criService{metricsPort: ytconfig.CRIMonitoringPort(nodes)}
 	var configDir string
-	if cri.CRIService == ytv1.CRIServiceCRIO {
+	if ytconfig.CRIService(nodes) == ytv1.CRIServiceCRIO {
 		service.program, configDir = "crio", ytconfig.CRIOConfigDir
 		service.args = []string{"--config", path.Join(configDir, ytconfig.CRIOFile), "--config-dir", ""}
 	} else {
@@ -103,7 +96,7 @@ func (s criService) hostIn(p *pod, container *corev1.Container) {
 }
 
 func (b *builder) addJobsContainer(p *pod, nodes *ytv1.ExecNodesSpec, service criService) {
-	wrapper := criOf(nodes).EntrypointWrapper
+	wrapper := ytconfig.CRI(nodes).EntrypointWrapper
 	if len(wrapper) == 0 {
 		wrapper = []string{"tini", "--"}
 	}

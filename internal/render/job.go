@@ -82,6 +82,10 @@ func newJob(purpose string, meta metav1.ObjectMeta, template *corev1.PodTemplate
 	marks := map[string]string{JobPurposeAnnotation: purpose}
 	meta.Annotations, template.Annotations = merged(meta.Annotations, marks), merged(template.Annotations, marks)
 	spec := batchv1.JobSpec{BackoffLimit: ptr.To[int32](3), ActiveDeadlineSeconds: ptr.To[int64](3600), Template: *template}
+	if IsProbe(purpose) {
+		// One crash is an answer, and the back-off between tries would hide it for a minute.
+		spec.BackoffLimit = ptr.To[int32](0)
+	}
 
 	// The name becomes a label of the Job's pods.
 	stem := purpose[:min(len(purpose), validation.DNS1123LabelMaxLength-jobHashLength-1)]

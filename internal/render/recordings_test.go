@@ -62,6 +62,8 @@ var allowedDifferences = []struct {
 	{re(`^Secret/yt-client-secret metadata\.annotations`), onlyRecorded, "the operator's user does not depend on the spec"},
 	{re(`^Secret/robot-hydra-persistence-uploader-secret metadata\.labels`), either, "cells share it, and any of them may make it"},
 	{re(`^Deployment\S+ spec\.template\.spec\.containers\[0 \S+\]\.resources`), onlyOurs, "mended: upstream ignores these resources"},
+	{re(`^(StatefulSet|Job)\S+ spec\.template\.spec\.setHostnameAsFQDN$`), either,
+		"mended: upstream's schema gives every group a value, which hides the cluster's"},
 	{re(`^ConfigMap/yt-http-proxy-config data\.ytserver-http-proxy\.yson\.chyt_https_server\.port$`), either,
 		"mended: upstream gives the HTTPS server the HTTP port"},
 }

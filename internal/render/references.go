@@ -6,6 +6,7 @@ import (
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
 	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/ytconfig"
 )
 
 const (
@@ -41,7 +42,7 @@ func References(spec *ytv1.YtsaurusSpec) []Reference {
 		case component.RPCProxy:
 			list.secret(spec.RPCProxies[group.Index].Transport.TLSSecret, group.Path.Child("transport", "tlsSecret"))
 		case component.ExecNode:
-			if cri := criOf(&spec.ExecNodes[group.Index]); cri != nil {
+			if cri := ytconfig.CRI(&spec.ExecNodes[group.Index]); cri != nil {
 				list.secret(cri.ImagePullSecret, group.Path.Child("jobEnvironment", "cri", "imagePullSecret"))
 			}
 		}

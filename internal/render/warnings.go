@@ -2,6 +2,8 @@ package render
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -38,12 +40,15 @@ func idleFieldWarnings(spec *ytv1.YtsaurusSpec) []string {
 	}
 	if ui := spec.UI; ui != nil {
 		warnOfServerOptions(&ui.PodSpec, "ui")
-		warn(ptr.Deref(ui.HostNetwork, false), "ui.hostNetwork")
-		warn(ui.DNSPolicy != "", "ui.dnsPolicy")
-		warn(ui.DNSConfig != nil, "ui.dnsConfig")
+		for _, option := range networkOptions(&ui.PodSpec) {
+			warn(true, "ui."+option)
+		}
 	}
 	if strawberry := spec.Strawberry; strawberry != nil {
 		warnOfServerOptions(&strawberry.PodSpec, "strawberry")
+		for _, option := range networkOptions(&strawberry.PodSpec) {
+			warnings = append(warnings, "spec.strawberry."+option+" has an effect only on its init Job")
+		}
 	}
 	for i := range spec.RPCProxies {
 		transport, name := spec.RPCProxies[i].Transport, fmt.Sprintf("rpcProxies[%d].transport", i)
@@ -52,4 +57,15 @@ func idleFieldWarnings(spec *ytv1.YtsaurusSpec) []string {
 		warn(transport.TLSPeerAlternativeHostName != "", name+".tlsPeerAlternativeHostName")
 	}
 	return warnings
+}
+
+// networkOptions lists those that ask for something other than a plain pod has.
+func networkOptions(options *ytv1.PodSpec) []string {
+	set := map[string]bool{
+		"hostNetwork":       ptr.Deref(options.HostNetwork, false),
+		"setHostnameAsFqdn": ptr.Deref(options.SetHostnameAsFQDN, false),
+		"dnsPolicy":         options.DNSPolicy != "",
+		"dnsConfig":         options.DNSConfig != nil,
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(name string) bool { return !set[name] })
 }

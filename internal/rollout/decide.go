@@ -101,7 +101,7 @@ func (p *pass) setAsideOurOwn(g *group) (nothingAsked bool, err error) {
 	switch {
 	case err != nil:
 		return false, err
-	case asked.Empty():
+	case asked.Empty() || p.revertedToAdopted(g, baseline):
 		return true, nil
 	case !slices.ContainsFunc(asked.Differences, func(d change.Difference) bool { return d.Class != change.InPlace }):
 		g.desired, err = g.desired.WithPodsOf(g.applied)

@@ -10,6 +10,7 @@ import (
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/render"
+	"github.com/sauropod-operator/sauropod/internal/revision"
 	"github.com/sauropod-operator/sauropod/internal/takeover"
 )
 
@@ -176,17 +177,28 @@ func (p *pass) takeOver() {
 }
 
 // inherited lists the paths at which a group that was taken over differs from the spec in meaning.
-func (p *pass) inherited(g *group) []string {
-	key := [2]string{"inherited " + g.applied.Fingerprint, g.desired.Fingerprint}
+func (p *pass) inherited(g *group) []string { return p.inheritedFrom(g, g.desired) }
+
+func (p *pass) inheritedFrom(g *group, rendered *revision.Revision) []string {
+	key := [2]string{"inherited " + g.applied.Fingerprint, rendered.Fingerprint}
 	found, known := p.renders.changes[key]
 	if !known {
 		var err error
-		if found, err = takeover.Inherited(*g.spec, g.applied, g.desired); err != nil {
-			found = g.change
+		if found, err = takeover.Inherited(*g.spec, g.applied, rendered); err != nil {
+			return []string{err.Error()}
 		}
 		p.renders.changes[key] = found
 	}
 	return found.Paths()
+}
+
+// revertedToAdopted is true when an edit has only brought the spec back to what a group ran when it was taken over.
+func (p *pass) revertedToAdopted(g *group, baseline *revision.Revision) bool {
+	same := func(annotation string) bool {
+		return baseline.Template().Annotations[annotation] == g.desired.Template().Annotations[annotation]
+	}
+	return g.record.Adopted != "" && same(render.RestartAnnotation) && same(render.DigestsAnnotation) &&
+		len(p.inheritedFrom(g, baseline)) > 0 && len(p.inherited(g)) == 0
 }
 
 // strayWarnings names the groups that run with neither a spec nor a record. The upstream operator leaves removed

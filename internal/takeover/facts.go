@@ -79,24 +79,29 @@ func (o *Objects) api(rev *revision.Revision, server *corev1.Container) *revisio
 	return api
 }
 
-func rootsOf(pod *corev1.PodSpec) (roots []revision.Bundle) {
-	add := func(kind ytv1.FileObjectKind, name string, items []corev1.KeyToPath) {
-		bundle := revision.Bundle{Kind: string(kind), Name: name}
-		for _, item := range items {
-			bundle.Keys = append(bundle.Keys, item.Key)
-		}
-		roots = append(roots, bundle)
+func rootsOf(pod *corev1.PodSpec) []revision.Bundle {
+	return slices.Concat(
+		bundleIn(pod, render.CARootBundleVolume, ytconfig.CARootBundleFile), bundleIn(pod, render.CABundleVolume, ytconfig.CABundleFile))
+}
+
+func bundleIn(pod *corev1.PodSpec, volumeName, file string) []revision.Bundle {
+	var bundle revision.Bundle
+	var items []corev1.KeyToPath
+	switch volume := find(pod.Volumes, func(volume *corev1.Volume) bool { return volume.Name == volumeName }); {
+	case volume != nil && volume.Secret != nil:
+		bundle.Kind, bundle.Name, items = string(ytv1.FileObjectSecret), volume.Secret.SecretName, volume.Secret.Items
+	case volume != nil && volume.ConfigMap != nil:
+		bundle.Kind, bundle.Name, items = string(ytv1.FileObjectConfigMap), volume.ConfigMap.Name, volume.ConfigMap.Items
+	default:
+		return nil
 	}
-	for _, name := range []string{render.CARootBundleVolume, render.CABundleVolume} {
-		switch volume := find(pod.Volumes, func(volume *corev1.Volume) bool { return volume.Name == name }); {
-		case volume == nil:
-		case volume.Secret != nil:
-			add(ytv1.FileObjectSecret, volume.Secret.SecretName, volume.Secret.Items)
-		case volume.ConfigMap != nil:
-			add(ytv1.FileObjectConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Items)
-		}
+	for _, item := range items {
+		bundle.Keys = append(bundle.Keys, item.Key)
 	}
-	return roots
+	if len(items) == 0 {
+		bundle.Keys = []string{file}
+	}
+	return []revision.Bundle{bundle}
 }
 
 // jobBase runs Jobs where the group runs, on its image, and with the masters and certificates that it knows.

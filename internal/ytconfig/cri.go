@@ -76,3 +76,11 @@ func gpuRuntimes(nodes *ytv1.ExecNodesSpec) []gpuRuntime {
 	}
 	return runtimes
 }
+
+// CRI returns the CRI settings of exec nodes, or nil if their jobs run without it.
+func CRI(nodes *ytv1.ExecNodesSpec) *ytv1.CRISpec { return environmentOf(nodes).CRI }
+
+// RunsCRIService reports whether the pods of exec nodes bring a CRI service of their own.
+func RunsCRIService(nodes *ytv1.ExecNodesSpec) bool {
+	return CRI(nodes) != nil && CRIService(nodes) != ytv1.CRIServiceNone
+}

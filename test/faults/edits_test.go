@@ -125,16 +125,21 @@ func TestARevertAfterReadOnlyHoldsTheMasters(t *testing.T) {
 func TestAnUpdateEndsOnceACountThatCannotBeScheduledIsLowered(t *testing.T) {
 	bothWays(t, func(t *testing.T, w way) {
 		c := h.Running(t, storageOnly, w.allow)
-		h.Sandbox.LimitPods(c.Namespace, "dnd", 4)
-		stop := holdStop(c, "dnd-3")
+		// Data nodes roll in Auto. Their count is in the masters' config, so a full stop would restart those again.
+		workload, fits, count := "tnd", 3, func(s *spec) *int32 { return &s.TabletNodes[0].InstanceCount }
+		if w.auto {
+			workload, fits, count = "dnd", 4, func(s *spec) *int32 { return &s.DataNodes[0].InstanceCount }
+		}
+		h.Sandbox.LimitPods(c.Namespace, workload, fits)
+		stop := holdStop(c, workload+"-2")
 		c.Edit(h.Image(h.Major))
 		stop.reached()
-		c.Edit(func(s *spec) { s.DataNodes[0].InstanceCount = 6 })
+		c.Edit(func(s *spec) { *count(s) += 2 })
 		awaitSeen(c)
 		stop.release()
-		c.AwaitWaiting("dnd-", "Unschedulable")
+		c.AwaitWaiting(workload+"-", "Unschedulable")
 
-		c.Edit(func(s *spec) { s.DataNodes[0].InstanceCount = 4 })
+		c.Edit(func(s *spec) { *count(s) -= 2 })
 		expectRunning(c, storageWorkloads...)
 		expectImage(c, h.Major, storageWorkloads...)
 		expectCells(c)

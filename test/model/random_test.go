@@ -36,79 +36,93 @@ var (
 	}
 )
 
-func pick[T any](t *rapid.T, from ...T) T { return rapid.SampledFrom(from).Draw(t, "") }
+// dice favour one component throughout a sequence, so that its edits, selectors and accidents meet.
+type dice struct {
+	*rapid.T
+	favourite component.Kind
+}
 
-func upTo(t *rapid.T, least, most int) int { return rapid.IntRange(least, most).Draw(t, "") }
+func (t dice) kind(from ...component.Kind) component.Kind {
+	if slices.Contains(from, t.favourite) && upTo(t, 0, 3) < 3 {
+		return t.favourite
+	}
+	return pick(t, from...)
+}
 
-type draw func(*rapid.T) action
+func pick[T any](t dice, from ...T) T { return rapid.SampledFrom(from).Draw(t.T, "") }
 
-func just(a action) draw { return func(*rapid.T) action { return a } }
+func upTo(t dice, least, most int) int { return rapid.IntRange(least, most).Draw(t.T, "") }
+
+type draw func(dice) action
+
+func just(a action) draw { return func(dice) action { return a } }
 
 var edits = []draw{
-	func(t *rapid.T) action { return image{Version: pick(t, versions...)} },
-	func(t *rapid.T) action { return config{Of: pick(t, servers...)} },
-	func(t *rapid.T) action { return image{Of: pick(t, servers...), Version: pick(t, versions...)} },
-	func(t *rapid.T) action {
-		kind := pick(t, slices.Concat(nodes, []component.Kind{component.HTTPProxy, component.Scheduler})...)
+	func(t dice) action { return image{Version: pick(t, versions...)} },
+	func(t dice) action { return config{Of: t.kind(servers...)} },
+	func(t dice) action { return image{Of: t.kind(servers...), Version: pick(t, versions...)} },
+	func(t dice) action {
+		kind := t.kind(slices.Concat(nodes, []component.Kind{component.HTTPProxy, component.Scheduler})...)
 		return scale{Of: kind, To: pick(t, counts[kind]...)}
 	},
-	func(t *rapid.T) action {
+	func(t dice) action {
 		return volume{Of: component.DataNode, Gi: pick(t, 60, 40, 50), Class: pick(t, "", "", node.OfflineClass, node.FixedClass)}
 	},
-	func(t *rapid.T) action { return extraGroup{Of: pick(t, nodes...)} },
-	func(t *rapid.T) action { return config{Of: pick(t, servers...), Crashes: true} },
-	func(t *rapid.T) action { return image{Version: pick(t, flawed...)} },
-	func(t *rapid.T) action { return image{Of: pick(t, servers...), Version: pick(t, flawed...)} },
-	func(t *rapid.T) action { return addClaim{Of: pick(t, servers...)} },
-	func(t *rapid.T) action { return nowhere{Of: pick(t, servers...)} },
-	func(t *rapid.T) action { return volume{Of: component.Master, Gi: pick(t, masterSizes...)} },
-	func(t *rapid.T) action {
+	func(t dice) action { return extraGroup{Of: t.kind(nodes...)} },
+	func(t dice) action { return config{Of: t.kind(servers...), Crashes: true} },
+	func(t dice) action { return image{Version: pick(t, flawed...)} },
+	func(t dice) action { return image{Of: t.kind(servers...), Version: pick(t, flawed...)} },
+	func(t dice) action { return addClaim{Of: t.kind(servers...)} },
+	func(t dice) action { return nowhere{Of: t.kind(servers...)} },
+	func(t dice) action { return volume{Of: component.Master, Gi: pick(t, masterSizes...)} },
+	func(t dice) action {
 		return image{Of: pick(t, component.QueryTracker, component.UI), Version: pick(t, "4.0.0", "4.0.0-bad")}
 	},
 }
 
 var steering = []draw{
 	just(revert{}),
-	func(t *rapid.T) action { return allow{Group: ytv1.GroupEverything, Strategy: pick(t, strategies...)} },
-	func(t *rapid.T) action {
+	func(t dice) action { return allow{Group: ytv1.GroupEverything, Strategy: pick(t, strategies...)} },
+	func(t dice) action {
 		return allow{Group: pick(t, ytv1.GroupNothing, ytv1.GroupStateless, ytv1.GroupStateful, ytv1.GroupMasters)}
 	},
 	just(steer{Of: component.DataNode, RecreateVolumes: true}),
 	just(pause{}),
-	func(t *rapid.T) action { return steer{Of: pick(t, servers...), Hold: true} },
-	func(t *rapid.T) action {
-		return steer{Of: pick(t, servers...), Strategy: pick(t, ytv1.StrategyBulk, ytv1.StrategyRolling, ytv1.StrategyOnDelete)}
+	func(t dice) action { return steer{Of: t.kind(servers...), Hold: true} },
+	func(t dice) action {
+		return steer{Of: t.kind(servers...), Strategy: pick(t, ytv1.StrategyBulk, ytv1.StrategyRolling, ytv1.StrategyOnDelete)}
 	},
-	func(t *rapid.T) action { return steer{Of: pick(t, servers...), MaxUnavailable: pick[int32](t, 2, 3)} },
-	func(t *rapid.T) action { return steer{Of: pick(t, servers...), Canary: 1} },
+	func(t dice) action { return steer{Of: t.kind(servers...), MaxUnavailable: pick[int32](t, 2, 3)} },
+	func(t dice) action { return steer{Of: t.kind(servers...), Canary: 1} },
 }
 
 var accidents = []draw{
-	func(t *rapid.T) action { return losePod{Of: pick(t, servers...), Ordinal: upTo(t, 0, 3)} },
-	func(t *rapid.T) action {
+	func(t dice) action { return losePod{Of: t.kind(servers...), Ordinal: upTo(t, 0, 3)} },
+	func(t dice) action {
 		return fail{Call: ytWrite, Skip: upTo(t, 0, 6), Again: upTo(t, 0, 2), How: pick(t, replyLost, refused, timesOut, diesAfter)}
 	},
-	func(t *rapid.T) action {
+	func(t dice) action {
 		how := pick(t, replyLost, refused, conflicts, diesBefore, diesAfter)
 		return fail{Call: kubeWrite, Skip: upTo(t, 0, 20), Again: upTo(t, 0, 2), How: how}
 	},
-	func(t *rapid.T) action { return staleCache{Seconds: upTo(t, 2, 15)} },
+	func(t dice) action { return staleCache{Seconds: upTo(t, 2, 15)} },
 	just(restartOperator{}),
-	func(t *rapid.T) action {
+	func(t dice) action {
 		return outage{Path: pick(t, "", "cluster_nodes", "orchid", "tablet_cell", "chunks"), Seconds: upTo(t, 1, 60)}
 	},
-	func(t *rapid.T) action { return outage{Silent: true, Seconds: upTo(t, 1, 60)} },
-	func(t *rapid.T) action {
+	func(t dice) action { return outage{Silent: true, Seconds: upTo(t, 1, 60)} },
+	func(t dice) action {
 		return fail{Call: kubeRead, Skip: upTo(t, 0, 20), Again: upTo(t, 0, 2), How: refused}
 	},
-	func(t *rapid.T) action { return slowKube{Seconds: upTo(t, 2, 3)} },
+	func(t dice) action { return slowKube{Seconds: upTo(t, 2, 3)} },
 	just(ownSafeMode{}),
 	just(ownMaintenance{}),
 }
 
 // move is an action and, mostly, some time after it.
-func move(kinds ...[]draw) *rapid.Generator[sequence] {
-	return rapid.Custom(func(t *rapid.T) sequence {
+func move(favourite component.Kind, kinds ...[]draw) *rapid.Generator[sequence] {
+	return rapid.Custom(func(source *rapid.T) sequence {
+		t := dice{source, favourite}
 		moved := sequence{pick(t, pick(t, kinds...)...)(t)}
 		switch upTo(t, 0, 3) {
 		case 1, 2:
@@ -122,9 +136,10 @@ func move(kinds ...[]draw) *rapid.Generator[sequence] {
 
 // sequences set the scene, make an edit, and then disturb what follows from it.
 var sequences = rapid.Custom(func(t *rapid.T) sequence {
-	scene := rapid.SliceOfN(move(steering, accidents), 0, 2).Draw(t, "")
-	edit := move(edits).Draw(t, "")
-	rest := rapid.SliceOfN(move(accidents, steering, edits), 0, 8).Draw(t, "")
+	favourite := rapid.SampledFrom(servers).Draw(t, "")
+	scene := rapid.SliceOfN(move(favourite, steering, accidents), 0, 2).Draw(t, "")
+	edit := move(favourite, edits).Draw(t, "")
+	rest := rapid.SliceOfN(move(favourite, edits, accidents, steering), 2, 9).Draw(t, "")
 	return slices.Concat(slices.Concat(scene...), edit, slices.Concat(rest...))
 })
 

@@ -118,7 +118,7 @@ func TestAReadyPodIsNotBackUntilItHasRegistered(t *testing.T) {
 
 func TestAnImageMustStartBeforeAGroupGoesDown(t *testing.T) {
 	c := h.Running(t, small, addRPCProxies("default", 1))
-	for _, tag := range []string{"stable-25.1.1-bad"} {
+	for _, tag := range []string{"stable-25.1.1-bad", "stable-25.1.1-crash"} {
 		c.Edit(h.Image(image(tag)), only("RpcProxies"))
 		c.AwaitWaiting("ImpossibleToStart", "gate "+string(ytv1.GateImageStarts), tag)
 		expectStandstill(c)

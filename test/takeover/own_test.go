@@ -1,0 +1,127 @@
+package takeover_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/component"
+	"github.com/sauropod-operator/sauropod/internal/kube"
+	"github.com/sauropod-operator/sauropod/internal/plan"
+	h "github.com/sauropod-operator/sauropod/test/harness"
+)
+
+func TestLostRecords(t *testing.T) {
+	c := h.Running(t)
+	h.Update(c, c.Name, func(resource *ytv1.Ytsaurus) {
+		metav1.SetMetaDataAnnotation(&resource.ObjectMeta, plan.RestartAnnotation(component.RPCProxy.Default()), "once")
+	})
+	c.Eventually("the restart", func() bool { return len(c.Replaced()) == 2 })
+	c.AwaitState(ytv1.StateRunning)
+	c.Edit(h.Nothing, func(s *spec) { s.ExecNodes[1].Image = h.Patch })
+	c.AwaitState(ytv1.StateUpdateBlocked)
+
+	loseRevisions := func() {
+		c.Must(h.Client.DeleteAllOf(t.Context(), &appsv1.ControllerRevision{}, client.InNamespace(c.Namespace), client.HasLabels{"sauropod.dev/record"}))
+	}
+	loseLedger := func() { c.Must(h.Client.Delete(t.Context(), h.Get[corev1.ConfigMap](c, kube.LedgerName))) }
+	for _, lose := range []func(){
+		loseLedger,
+		func() { loseLedger(); loseRevisions(); setStatus(c, loseStatus) },
+		loseRevisions,
+	} {
+		c.Operator.Stop()
+		lose()
+		c.Mark()
+		status := expectQuietTakeover(c, ytv1.StateUpdateBlocked)
+		c.ExpectHeld(status, "ExecNode/test", "containers[ytserver].image")
+		for _, group := range status.Groups {
+			if group.Name != "test" {
+				h.Equal(c, group.Component+" "+strings.Join(group.Differences, ", "), ytv1.GroupUpToDate, group.State)
+			}
+		}
+	}
+
+	approve(c, h.Group(c, &c.Resource().Status, "ExecNode/test"))
+	c.Edit(h.Everything)
+	c.AwaitState(ytv1.StateRunning)
+	c.ExpectRestarted("end-test")
+	c.ExpectSafe()
+
+	t.Log("without the ledger, debts cannot be paid")
+	c.Operator.Stop()
+	loseLedger()
+	setStatus(c, func(status *ytv1.YtsaurusStatus) { status.UpdateStatus.Debts = []string{"SafeMode"} })
+	c.Operator.Start()
+	c.AwaitStalled("CannotTakeOver", "SafeMode", kube.LedgerName)
+}
+
+// renderedByAnOlderVersion leaves groups as an operator would have whose pods had one more variable.
+func renderedByAnOlderVersion(c *h.Cluster, ids ...component.ID) {
+	ctx := c.T.Context()
+	older := kube.NewCluster(kube.Clients{Cache: h.Client, API: h.Client, Writer: h.Client}, "cluster.local")
+	older.Begin(c.Resource())
+	book, err := older.Ledger(ctx)
+	c.Must(err)
+	for _, id := range ids {
+		record := book.Groups[id]
+		stored, err := older.Revision(ctx, id, record.Applied)
+		c.Must(err)
+		rev := *stored
+		rev.StatefulSet = rev.StatefulSet.DeepCopy()
+		server := &rev.Template().Spec.Containers[0]
+		server.Env = append(server.Env, corev1.EnvVar{Name: "OLDER_VERSION", Value: "1"})
+		c.Must(rev.Seal())
+		c.Must(older.SaveRevision(ctx, &rev))
+		record.Applied = rev.Fingerprint
+		_, err = older.Install(ctx, &rev, &rev, record.Replicas)
+		c.Must(err)
+		c.Eventually("the new template to be seen", func() bool {
+			set := h.Get[appsv1.StatefulSet](c, rev.StatefulSet.Name)
+			return set.Status.ObservedGeneration == set.Generation
+		})
+		for ordinal := range int(record.Replicas) {
+			h.DeleteAndAwait[corev1.Pod](c, rev.Instances.Pod(ordinal))
+		}
+	}
+	c.Must(older.SaveLedger(ctx, book))
+	awaitWorkloads(c)
+}
+
+func TestANewRendererRestartsNothing(t *testing.T) {
+	c := h.Running(t)
+	c.Operator.Stop()
+	renderedByAnOlderVersion(c, component.RPCProxy.Default(), component.Discovery.Default())
+	c.Mark()
+	status := expectQuietTakeover(c, ytv1.StateRunning)
+	for _, id := range []string{"RpcProxy/default", "Discovery/default"} {
+		group := h.Group(c, status, id)
+		h.Equal(c, id, ytv1.GroupDeferred, group.State)
+		h.Equal(c, "its differences", []string{"containers[ytserver].env[OLDER_VERSION]"}, group.Differences)
+	}
+	c.ExpectRest()
+
+	t.Log("an edit that needs no restart goes through alone")
+	c.Edit(func(s *spec) { s.RPCProxies[0].ServiceType = corev1.ServiceTypeClusterIP })
+	c.Eventually("the balancer", func() bool { return exists(c, "rpc-proxies-lb", &corev1.Service{}) })
+	status = c.Await("the difference to wait again", func(status *ytv1.YtsaurusStatus) bool {
+		return status.State == ytv1.StateRunning && h.Group(c, status, "RpcProxy/default").State == ytv1.GroupDeferred
+	})
+	c.ExpectRestarted()
+
+	t.Log("the next restart takes the difference along, and so does an approval")
+	c.Edit(func(s *spec) { s.RPCProxies[0].Image = h.Patch })
+	awaitUpToDate(c, "RpcProxy/default")
+	c.ExpectRestarted("rp")
+	approve(c, h.Group(c, status, "Discovery/default"))
+	awaitUpToDate(c, "Discovery/default")
+	c.ExpectRestarted("rp", "ds")
+	h.Equal(c, "the old variable", false, slices.ContainsFunc([]string{"rp", "ds"}, func(name string) bool { return c.PodHas(name, "OLDER_VERSION") }))
+	c.ExpectSafe()
+}
