@@ -114,6 +114,10 @@ func compare(path, goType string, required bool, defaultValue, limits string) (p
 	expect("type", s.Type+s.Format, schemaType(goType))
 	expect("described", s.Description != "" || strings.HasSuffix(path, "[].kind") || strings.HasSuffix(path, "[].apiVersion"), true)
 	keywords := keywordsOf(s)
+	// Upstream's default in each group hides the cluster's value, so we apply it when rendering.
+	if strings.HasSuffix(path, ".setHostnameAsFqdn") {
+		defaultValue = ""
+	}
 	expect("default", strings.Trim(string(keywords["default"]), `"`), defaultValue)
 	for limit := range strings.SplitSeq(limits, "; ") {
 		switch name, want, _ := strings.Cut(limit, "="); name {

@@ -4,7 +4,7 @@ if status.observedGeneration ~= obj.metadata.generation then
   return {status = "Progressing", message = "The operator has not yet seen this spec"}
 end
 
-local conditions = {Ready = {}, UpToDate = {}, Stalled = {}}
+local conditions = {Reconciling = {}, Ready = {}, UpToDate = {}, Stalled = {}}
 for _, condition in ipairs(status.conditions or {}) do
   conditions[condition.type] = condition
 end
@@ -15,7 +15,7 @@ end
 if conditions.Ready.reason == "Unmanaged" then
   return {status = "Suspended", message = conditions.Ready.message}
 end
-if conditions.Ready.status ~= "True" then
+if conditions.Reconciling.status ~= "False" then
   return {status = "Progressing", message = (status.updateStatus or {}).waitingFor or status.state}
 end
 if conditions.UpToDate.status == "False" then

@@ -60,8 +60,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
-	err = r.publish(ctx, c, resource, outcome)
-	return reconcile.Result{RequeueAfter: requeueAfter(outcome, c.kube.RetryAfter())}, err
+	if err := r.publish(ctx, c, resource, outcome); err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: requeueAfter(outcome, c.kube.RetryAfter())}, nil
 }
 
 // fetch returns nil for a resource that is gone, is going, or is another operator's. The result is the cache's own.

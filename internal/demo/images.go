@@ -27,7 +27,7 @@ func nextImage(image string) string {
 	name, tag := splitImage(image)
 	if version := release.Parse(tag); version.Known() {
 		next := release.Major{Year: version.Major.Year + 1, Number: 1}
-		if next.FarAheadOf(version.Major) {
+		if next.MayBeFarAheadOf(version.Major) {
 			next = release.Major{Year: version.Major.Year, Number: version.Major.Number + 1}
 		}
 		prefix, rest, _ := strings.Cut(tag, version.Major.String())

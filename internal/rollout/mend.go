@@ -29,15 +29,15 @@ func (p *pass) mend() {
 			p.note(p.mendGroup(g))
 		default:
 			g.writeBack()
-			if g.id.Kind == component.Master && verdict.Member.Procedure == plan.Bulk && !p.book.Debts.ReadOnly {
+			if verdict.Member.Procedure == plan.Bulk && !g.id.Kind.Info().Deployment && !p.book.Debts.ReadOnly {
 				p.note(p.mendStrays(g))
 			}
 		}
 	}
 }
 
-// mendStrays brings masters back on the applied revision that an edit since given up has broken. The desired
-// revision may not run beside the others, and its wave needs them all for the snapshot.
+// mendStrays brings pods back on the applied revision that an edit since given up has broken. The desired
+// revision may not run beside the others, and the steps that lead to it may need them all.
 func (p *pass) mendStrays(g *group) error {
 	strays := slices.DeleteFunc(slices.Clone(g.live.Pods), func(pod live.Pod) bool {
 		return pod.PodHash == g.applied.PodHash || !p.isBroken(g, pod)

@@ -37,7 +37,9 @@ type Runner struct {
 	connection connection
 	// seenBack has the pods that YTsaurus has confirmed, for the kinds that cost a call for each pod.
 	seenBack map[string]bool
-	pace     pace
+	// awaitingPodsSince has the groups whose StatefulSet is about to be replaced.
+	awaitingPodsSince map[component.ID]time.Time
+	pace              pace
 }
 
 // Dialer makes a client of YTsaurus from options that name the cluster's API, token and roots.
@@ -48,7 +50,7 @@ func NewRunner(kube Kube, dial Dialer, now func() time.Time) *Runner {
 	return &Runner{
 		Render: render.Render, Compare: change.Compare, kube: kube, dial: dial, now: now,
 		preflights: map[string]preflight{}, growths: map[string]growth{}, shapes: map[string]string{},
-		budgets: map[component.ID]builtBudget{}, seenBack: map[string]bool{},
+		budgets: map[component.ID]builtBudget{}, seenBack: map[string]bool{}, awaitingPodsSince: map[component.ID]time.Time{},
 	}
 }
 

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -192,43 +191,4 @@ func (p *pass) finishWiping() error {
 		}
 	}
 	return nil
-}
-
-// reshape replaces a StatefulSet whose immutable fields are not those of the group's template, and keeps its pods.
-// It only writes the intent down. That follows from the ledger alone, never from an error of the API server.
-func (p *pass) reshape(g *group) {
-	record, workload := g.record, g.live.Workload
-	if workload != nil && workload.UID != record.Replacing {
-		record.Replacing = ""
-	}
-	if shape := p.shapeOf(g.template()); shape != record.Shape {
-		record.Shape = shape
-		if workload != nil {
-			record.Replacing = workload.UID
-		}
-	}
-}
-
-func (p *pass) shapeOf(rev *revision.Revision) string {
-	shape, ok := p.shapes[rev.Fingerprint]
-	if !ok {
-		shape = rev.Shape()
-		p.shapes[rev.Fingerprint] = shape
-	}
-	return shape
-}
-
-// awaitReshaped deletes the StatefulSet that the ledger names, and is done once it has gone.
-func (p *pass) awaitReshaped(g *group) error {
-	workload := g.live.Workload
-	if workload == nil || workload.UID != g.record.Replacing {
-		return nil
-	}
-	if !workload.Terminating {
-		if err := p.kube.OrphanPods(p.ctx, *workload); err != nil {
-			return fmt.Errorf("replacing the StatefulSet of %s: %w", g.id, err)
-		}
-		p.tell("StatefulSetReplaced", "Replacing the StatefulSet %s, whose pods keep running", workload.Name)
-	}
-	return poll("the StatefulSet %s to be replaced", workload.Name)
 }

@@ -145,6 +145,10 @@ func (v *view) suspended() bool {
 	return v.Report.Progress.Wait != nil && v.Report.Progress.Wait.Deliberate
 }
 
+func (v *view) suspension() string {
+	return withRemedy(v.Report.Progress.Wait.For, v.Report.Progress.Wait.Remedy)
+}
+
 // busy is true while set-up, scaling or repair has work that waiting may end.
 func (v *view) busy() bool {
 	return v.Report.Progress.SettingUp || slices.ContainsFunc(v.Report.Waits, func(w *rollout.Wait) bool {
@@ -234,11 +238,13 @@ func withRemedy(text, remedy string) string {
 func (v *view) conditions() {
 	state := string(v.after.State)
 	stalledReason, stalledMessage := v.stall()
-	working := v.updating() || v.busy() || !v.Report.Initialised || (v.Report.Progress.Wait != nil && !v.suspended())
+	working := v.busy() || !v.Report.Initialised || ((v.updating() || v.Report.Progress.Wait != nil) && !v.suspended())
 
 	switch {
 	case stalledReason != "":
 		v.set(ytv1.ConditionReady, metav1.ConditionFalse, stalledReason, stalledMessage)
+	case v.updating() && v.suspended():
+		v.set(ytv1.ConditionReady, metav1.ConditionFalse, string(v.Report.Progress.Wait.Cause), v.suspension())
 	default:
 		v.set(ytv1.ConditionReady, truth(!working), state, "")
 	}
@@ -249,8 +255,7 @@ func (v *view) conditions() {
 	case len(v.held) > 0:
 		v.set(ytv1.ConditionUpToDate, metav1.ConditionFalse, v.held[0].Verdict.Hold.Cause, heldMessage(v.held))
 	case v.suspended():
-		wait := v.Report.Progress.Wait
-		v.set(ytv1.ConditionUpToDate, metav1.ConditionFalse, string(wait.Cause), withRemedy(wait.For, wait.Remedy))
+		v.set(ytv1.ConditionUpToDate, metav1.ConditionFalse, string(v.Report.Progress.Wait.Cause), v.suspension())
 	default:
 		v.set(ytv1.ConditionUpToDate, truth(v.Report.Progress.Step == "" && v.Report.Initialised), state, "")
 	}

@@ -52,6 +52,9 @@ func TestStatesAndConditions(t *testing.T) {
 		{"at rest", func(*Outcome) {}, ytv1.StateRunning, []string{"Ready", "UpToDate"}, 0},
 		{"held", hold, ytv1.StateUpdateBlocked, []string{"Ready"}, 1},
 		{"updating", rolling, ytv1.StateUpdating, []string{"Reconciling"}, 1},
+		{"paused half-way", func(o *Outcome) {
+			o.Report.Progress = rollout.Progress{Begun: true, Step: plan.Paused, Wait: &rollout.Wait{Cause: plan.Paused, Deliberate: true}}
+		}, ytv1.StateUpdating, nil, 2},
 		{"a gate refuses", func(o *Outcome) {
 			o.Report.Progress = rollout.Progress{Step: rollout.StateImpossible, Wait: &rollout.Wait{Gate: ytv1.GateMasterQuorum, Cause: rollout.CauseGate}}
 		}, ytv1.StateUpdateBlocked, []string{"Reconciling"}, 1},

@@ -66,7 +66,7 @@ func (u user) expect(command string, code int, words ...string) string {
 // settle waits as a script would.
 func (u user) settle(code int, words ...string) {
 	u.T.Helper()
-	u.expect("wait --timeout 5m", code, words...)
+	u.expect("wait --timeout 2m", code, words...)
 }
 
 // manifest is the live resource with some edits.

@@ -7,6 +7,9 @@ var finds = map[string]sequence{
 	"a master is broken by an edit that a major upgrade overtakes": {
 		nowhere{Of: "Master"}, until{}, image{Version: "25.2.0"},
 	},
+	"a migration waits for a tablet node that only a later wave mends": {
+		nowhere{Of: "TabletNode"}, until{}, steer{Of: "TabletNode", Hold: true},
+	},
 }
 
 func TestRegressions(t *testing.T) {

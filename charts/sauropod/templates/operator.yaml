@@ -43,9 +43,10 @@ spec:
             - {{ toJson . }}
             {{- end }}
           env:
-            - {name: WATCH_NAMESPACE, value: {{ join "," .Values.watchNamespaces | toJson }}}
-            - {name: WATCH_OPERATOR_INSTANCE, value: {{ toJson .Values.operatorInstance }}}
-            - {name: K8S_CLUSTER_DOMAIN, value: {{ toJson .Values.clusterDomain }}}
+            {{- /* The API server drops an empty value, so applying one again would be a conflict. */}}
+            - {name: WATCH_NAMESPACE{{ with .Values.watchNamespaces }}, value: {{ join "," . | toJson }}{{ end }}}
+            - {name: WATCH_OPERATOR_INSTANCE{{ with .Values.operatorInstance }}, value: {{ toJson . }}{{ end }}}
+            - {name: K8S_CLUSTER_DOMAIN{{ with .Values.clusterDomain }}, value: {{ toJson . }}{{ end }}}
             {{- range .Values.extraEnv }}
             - {{ toJson . }}
             {{- end }}
