@@ -131,7 +131,7 @@ func (c *Cluster) decide(ctx context.Context, source *Source) (*decided, error) 
 	if err != nil {
 		return nil, err
 	}
-	d.groups, d.plan, d.counts, d.warnings = seen.Groups, seen.Plan, seen.Counts, append(seen.Warnings, source.warnings...)
+	d.groups, d.plan, d.counts, d.warnings = seen.Groups, seen.Plan, seen.Counts, slices.Concat(seen.Warnings, source.warnings)
 	for id, record := range c.Ledger.Groups {
 		if record.ShutDown {
 			d.counts[id] = 0

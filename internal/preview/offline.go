@@ -3,6 +3,7 @@ package preview
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
@@ -37,7 +38,7 @@ func Offline(before, after *Source, domain string) (*Plan, error) {
 	if err != nil {
 		return nil, after.blame(err)
 	}
-	d.knownWarnings, d.warnings = append(applied.Warnings, before.warnings...), append(desired.Warnings, after.warnings...)
+	d.knownWarnings, d.warnings = slices.Concat(applied.Warnings, before.warnings), slices.Concat(desired.Warnings, after.warnings)
 	d.groups, err = plan.Between(plan.Rendered{Spec: &was.Spec, Revisions: applied.Revisions}, plan.Rendered{Spec: &is.Spec, Revisions: desired.Revisions})
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
 	// The operator's image has no files but the program.
 	_ "time/tzdata"
 

@@ -39,7 +39,9 @@ func TestPauseInMidRoll(t *testing.T) {
 	u := user{harness.Running(t, small)}
 	u.Must(u.kubectlWait("0"))
 	u.Operator.Stop()
-	u.Edit(func(spec *ytv1.YtsaurusSpec) { spec.UpdatePolicy.JobDrainTimeout = &metav1.Duration{Duration: time.Hour} })
+	u.Edit(func(spec *ytv1.YtsaurusSpec) {
+		spec.UpdatePolicy.JobDrainTimeout = &metav1.Duration{Duration: time.Hour}
+	})
 	if u.kubectlWait("0") == nil {
 		t.Error("kubectl wait passed on a stale generation")
 	}

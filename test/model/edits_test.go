@@ -246,8 +246,8 @@ func (a steer) do(w *world) {
 		entry.Canary = &a.Canary
 	}
 	w.apply(func(d draft) {
-		others := slices.DeleteFunc(d.UpdateSelectors, func(s ytv1.UpdateSelector) bool { return s.Component == entry.Component })
-		d.UpdateSelectors = append(others, entry)
+		d.UpdateSelectors = slices.DeleteFunc(d.UpdateSelectors, func(s ytv1.UpdateSelector) bool { return s.Component == entry.Component })
+		d.UpdateSelectors = append(d.UpdateSelectors, entry)
 	})
 }
 

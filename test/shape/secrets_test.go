@@ -111,7 +111,7 @@ func shown(c *h.Cluster) string {
 		texts = append(texts, string(encoded))
 	}
 	for _, run := range h.Sandbox.JobRuns(c.Namespace) {
-		texts = append(texts, fmt.Sprintf("%s", run.Output))
+		texts = append(texts, run.Output)
 	}
 	return strings.Join(texts, "\n")
 }
