@@ -38,6 +38,12 @@ func (p *pass) keepDrainsOf(pod string) {
 	}
 }
 
+func (p *pass) giveUpDrainsOf(pod string) {
+	for _, tag := range rollTags(pod) {
+		delete(p.wantedDrains, tag)
+	}
+}
+
 func (p *pass) isOurs(request ytadmin.Maintenance) bool {
 	return strings.HasPrefix(request.Comment, drainPrefix) && request.User == render.OperatorUser(p.Cluster).Name
 }
@@ -78,6 +84,12 @@ func (p *pass) drain(g *group, pod live.Pod, why purpose) error {
 			because(CauseSlow, "read its logs; delete the pod if it can stop undrained")
 	}
 	if !slices.Contains(p.ourDrains(node), tag) {
+		// A request for another purpose gives way, so that the node never has two of ours.
+		for _, earlier := range p.ourDrains(node) {
+			if err := p.lift(address, node, earlier); err != nil {
+				return err
+			}
+		}
 		if err := p.requestDrain(g, address, node, why, tag); err != nil {
 			return err
 		}

@@ -219,6 +219,9 @@ func (p *pass) learnTabletRoom() error {
 			return err
 		}
 		room, err := p.tabletNodesCanRoll(g)
+		if err == nil && !room {
+			err = p.awaitTabletNodesComing()
+		}
 		if err != nil {
 			return err
 		}

@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sauropod-operator/sauropod/internal/change"
-	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/plan"
-	"github.com/sauropod-operator/sauropod/internal/revision"
 )
 
 // reconsider lets an edit reach the frozen wave, where that is safe. A wave that has stopped its pods must go
@@ -105,81 +102,4 @@ func (p *pass) finishPodsInFlight(members []*plan.Member) (waiting error) {
 // waits behind them. Dropping the wave loses nothing: its debts and migrations are in the ledger.
 func (p *pass) stuckBehindEdit() bool {
 	return p.desired != nil && len(p.plan.Waves) > 0 && p.wave().Members[0].Inputs != p.desired.digest
-}
-
-// retarget sends stopped groups to another revision. Masters go first, as they decide what the others may run,
-// and until they have left read-only they can still go back.
-func (p *pass) retarget(members []*plan.Member) {
-	var masters, others []*plan.Member
-	for _, member := range members {
-		if member.Group.Kind == component.Master {
-			masters = append(masters, member)
-		} else {
-			others = append(others, member)
-		}
-	}
-
-	images, newImage := map[string]bool{}, false
-	for _, member := range masters {
-		g := p.byID[member.Group]
-		next := g.template()
-		if p.mayRetarget(member) {
-			next = g.desired
-		}
-		images[next.Image], newImage = true, newImage || next.Image != g.template().Image
-	}
-	if newImage && len(images) > 1 {
-		masters = nil
-	}
-	for _, member := range slices.Concat(masters, others) {
-		switch g := p.byID[member.Group]; {
-		case !p.mayRetarget(member):
-		case g.id.Kind == component.TabletNode && p.book.Debts.TabletCells == nil:
-			// The cells are back on these nodes, so the edit takes a wave of its own.
-			p.finish(member, g.template())
-		default:
-			p.note(p.restartOn(member, g.desired))
-		}
-	}
-}
-
-func (p *pass) mayRetarget(member *plan.Member) bool {
-	g, verdict := p.byID[member.Group], p.plan.Verdicts[member.Group]
-	if g.desired == nil || g.desired.Fingerprint == member.Target || verdict.Action == "" {
-		return false
-	}
-	if g.id.Kind != component.Master && g.id.Kind.Info().Core {
-		masters := p.only(component.Master).template().Image
-		if refusal := plan.Beside(&p.policy, g.desired.Image, masters, masters); refusal != nil {
-			if g.inTrouble() {
-				p.note(await("%s cannot go to the edited spec: %s", g.id, refusal.Reason).needsPerson(CauseGate, refusal.Remedy))
-			}
-			return false
-		}
-	}
-	// Going back needs no selector: it is how a user gets out of a wave that cannot end.
-	if g.desired.Fingerprint == g.record.Applied {
-		return true
-	}
-	suspended := p.plan.Suspended != nil && p.plan.Suspended.Cause == plan.AwaitsApproval
-	if verdict.Action != plan.Update || verdict.Member.Open == plan.AskReign || len(verdict.Member.Claims) > 0 || verdict.Member.Canary > 0 ||
-		suspended || (g.change.Has(change.GrowVolumes) && !p.facts.Grown[g.id]) {
-		return false
-	}
-	err := p.check(g, plan.Bulk)
-	p.note(err)
-	return err == nil
-}
-
-func (p *pass) restartOn(member *plan.Member, target *revision.Revision) error {
-	if err := p.store(target); err != nil {
-		return err
-	}
-	g := p.byID[member.Group]
-	member.Target, member.Inputs = target.Fingerprint, p.desired.digest
-	g.write(target)
-	g.record.Stopped = true
-	p.book.Update.Step = p.wave().Index(plan.StopPods)
-	p.tell("Retargeted", "%s now goes to the edited spec", g.id)
-	return nil
 }

@@ -92,6 +92,10 @@ func (r *roll) run() error {
 		wanted = min(wanted, r.canary-r.updated-len(r.coming))
 	}
 	if plan.AddsClaims(r.g.applied, r.target) && wanted > 0 {
+		if strays := r.straysAboveTheLowest(); len(strays) > 0 {
+			r.g.writeBack()
+			return r.replace(r.g, strays, nil)
+		}
 		if !r.onlyTheLowest() {
 			return r.waiting
 		}
@@ -147,10 +151,28 @@ func (r *roll) sort(ordinal int) {
 	}
 }
 
+func (r *roll) lowest() live.Pod {
+	return slices.MinFunc(slices.Concat(r.serving, r.sick, r.down), func(a, b live.Pod) int { return a.Ordinal - b.Ordinal })
+}
+
+// straysAboveTheLowest are pods that an edit since given up has broken. They use up the budget, and cannot be
+// made from a new claim template until the lower ones have been, so they go back to the applied revision first.
+func (r *roll) straysAboveTheLowest() []live.Pod {
+	lowest := r.lowest()
+	return slices.DeleteFunc(slices.Clone(r.down), func(pod live.Pod) bool {
+		return pod.Ordinal == lowest.Ordinal || pod.PodHash == r.g.applied.PodHash
+	})
+}
+
 // onlyTheLowest leaves one pod to replace, for a new claim template: the StatefulSet controller creates no pod
 // above the first that lacks the volume. If one is missing there, it must first come back from the old template.
 func (r *roll) onlyTheLowest() (mayGoOn bool) {
-	lowest := slices.MinFunc(slices.Concat(r.serving, r.sick, r.down), func(a, b live.Pod) int { return a.Ordinal - b.Ordinal })
+	lowest := r.lowest()
+	for _, pod := range r.serving {
+		if pod.Ordinal != lowest.Ordinal {
+			r.giveUpDrainsOf(pod.Name)
+		}
+	}
 	if slices.ContainsFunc(r.coming, func(ordinal int) bool { return ordinal > lowest.Ordinal }) {
 		r.g.writeBack()
 		return false

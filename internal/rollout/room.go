@@ -33,6 +33,24 @@ func (p *pass) tabletNodesCanRoll(g *group) (bool, error) {
 	return true, nil
 }
 
+// awaitTabletNodesComing keeps a node that is only restarting from costing the others a full stop.
+func (p *pass) awaitTabletNodesComing() error {
+	for _, g := range p.of(component.TabletNode) {
+		for ordinal := range int(g.staying()) {
+			pod, exists := g.live.Pod(ordinal)
+			switch {
+			case !exists:
+				return awaitComeback(g.applied.Instances.Pod(ordinal))
+			case pod.Terminating || !p.isBroken(g, pod):
+				if err := p.back(g, pod); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // cellsFitWithout reports whether the cells on some pods find free slots on nodes that their bundles accept.
 // The bundle controller finds spare nodes for its own bundles.
 func (p *pass) cellsFitWithout(g *group, pods []live.Pod) (bool, error) {

@@ -10,6 +10,23 @@ var finds = map[string]sequence{
 	"a migration waits for a tablet node that only a later wave mends": {
 		nowhere{Of: "TabletNode"}, until{}, steer{Of: "TabletNode", Hold: true},
 	},
+	"a new claim template meets a pod that an earlier edit broke": {
+		config{Of: "DataNode", Crashes: true}, until{}, addClaim{Of: "DataNode"},
+	},
+	"a new claim template turns a roll to the lowest node while the highest is drained": {
+		volume{Of: "DataNode", Gi: 40}, steer{Of: "DataNode", RecreateVolumes: true}, wait{Seconds: 1}, addClaim{Of: "DataNode"},
+	},
+	"a restarting tablet node looks like a lack of slots": {
+		nowhere{Of: "DataNode"}, image{Of: "TabletNode", Version: "25.1.1-bad"}, wait{Seconds: 2},
+		allow{Group: "Everything", Strategy: "Rolling"}, until{},
+	},
+	"a node that is drained for an update is removed": {
+		extraGroup{Of: "ExecNode"}, wait{Seconds: 1}, config{Of: "ExecNode", Crashes: true},
+		losePod{Of: "ExecNode", Ordinal: 1}, wait{Seconds: 4}, extraGroup{Of: "ExecNode"},
+	},
+	"the cure of stopped masters cannot join their wave": {
+		steer{Of: "Master", Strategy: "Bulk"}, config{Of: "Master", Crashes: true}, until{}, image{Of: "Master", Version: "25.2.1"},
+	},
 }
 
 func TestRegressions(t *testing.T) {
