@@ -115,6 +115,7 @@ const (
 	MasterLayout    = "MasterLayout"
 	HeldWithWave    = "HeldWithWave"
 	NoRoom          = "NoRoom"
+	Shrinking       = "Shrinking"
 	AtCanary        = "AtCanary"
 	Inherited       = "InheritedDifference"
 )
@@ -127,7 +128,7 @@ func Build(in Input) Plan {
 		p.judge(g)
 	}
 	for held := true; held; {
-		held = p.holdForMasterLayout() || p.holdForNoRoom() || p.holdSharedWave() || p.holdForVersions()
+		held = p.holdForMasterLayout() || p.holdForNoRoom() || p.holdForLeavingNodes() || p.holdSharedWave() || p.holdForVersions()
 	}
 
 	result := Plan{Verdicts: make(map[component.ID]Verdict, len(p.groups)), Waves: append(p.growth(), p.waves()...)}

@@ -70,6 +70,12 @@ func (g *group) serves() bool {
 	return g != nil && g.replicas() > 0 && g.live.Ready() >= max(1, g.minReady())
 }
 
+// isAboutToShrink is true while the workload's controller has yet to act on a lower count.
+func (g *group) isAboutToShrink() bool {
+	workload := g.live.Workload
+	return workload != nil && (workload.Replicas > g.count() || (!workload.Observed && len(g.live.Pods) > int(g.count())))
+}
+
 func (g *group) inTrouble() bool {
 	return g.live.Count(func(pod live.Pod) bool { return pod.Trouble != live.Trouble{} }) > 0
 }

@@ -29,7 +29,7 @@ func (p *pass) mend() {
 			p.note(p.mendGroup(g))
 		default:
 			g.writeBack()
-			if verdict.Member.Procedure == plan.Bulk && !g.id.Kind.Info().Deployment && !p.book.Debts.ReadOnly {
+			if verdict.Member.Procedure != plan.OnDelete && !g.id.Kind.Info().Deployment && !p.book.Debts.ReadOnly {
 				p.note(p.mendStrays(g))
 			}
 		}
@@ -40,12 +40,38 @@ func (p *pass) mend() {
 // revision may not run beside the others, and the steps that lead to it may need them all.
 func (p *pass) mendStrays(g *group) error {
 	strays := slices.DeleteFunc(slices.Clone(g.live.Pods), func(pod live.Pod) bool {
-		return pod.PodHash == g.applied.PodHash || !p.isBroken(g, pod)
+		// A roll would only put one of the desired revision there again.
+		wanted := pod.PodHash == g.desired.PodHash && p.plan.Verdicts[g.id].Member.Procedure != plan.Bulk
+		return pod.PodHash == g.applied.PodHash || wanted || !p.isBroken(g, pod)
 	})
 	if len(strays) == 0 {
 		return nil
 	}
 	return p.replace(g, strays, nil)
+}
+
+// mendLeaving replaces a leaving node that an edit since given up has broken, as it must run to hand its chunks over.
+func (p *pass) mendLeaving(g *group, pod live.Pod) error {
+	if pod.UID == "" || pod.PodHash == g.template().PodHash || !p.isBroken(g, pod) {
+		return nil
+	}
+	if p.desired == nil || p.policy.Paused || !p.desired.selection.For(g.id).Allowed {
+		return await("the broken pod %s to run, so that its chunks can leave", pod.Name).needsPerson(CauseSlow, strayRemedy)
+	}
+	return p.replace(g, []live.Pod{pod}, nil)
+}
+
+const strayRemedy = "delete the pod, which then returns on the applied revision; or allow the group's update"
+
+// awaitSettled is the wait for a group that no wave is updating.
+func (p *pass) awaitSettled(g *group) *Wait {
+	for _, pod := range g.live.Pods {
+		if pod.Trouble != (live.Trouble{}) && pod.PodHash != g.applied.PodHash && p.plan.Verdicts[g.id].Action == plan.Hold {
+			wait := asWait(awaitPod(pod))
+			return wait.because(wait.Cause, strayRemedy)
+		}
+	}
+	return asWait(telling(awaitReady(g, g.minReady()), await("%s to settle", g.id)))
 }
 
 func (p *pass) isBroken(g *group, pod live.Pod) bool {

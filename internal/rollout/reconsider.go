@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/plan"
 )
@@ -63,7 +64,18 @@ func (p *pass) stillWanted(member *plan.Member) bool {
 	default:
 		return false
 	}
-	return g.desired.Fingerprint == member.Target && verdict.Selector.Strategy == member.Strategy
+	return g.desired.Fingerprint == member.Target && verdict.Selector.Strategy == member.Strategy && !p.editTookTheRoom(member)
+}
+
+// editTookTheRoom is true for a roll of tablet nodes that cannot go on since the spec was edited. Room that is
+// lost in any other way may come back, and is waited for.
+func (p *pass) editTookTheRoom(member *plan.Member) bool {
+	g := p.byID[member.Group]
+	if g.id.Kind != component.TabletNode || member.Procedure != plan.Rolling || member.Inputs == p.desired.digest {
+		return false
+	}
+	room, err := p.tabletNodesCanRoll(g)
+	return err == nil && !room && p.awaitTabletNodesComing() == nil
 }
 
 // finishPodsInFlight lets the pods that a suspended roll has stopped come back on the new revision, so that they

@@ -117,7 +117,7 @@ func (p *pass) report() *Report {
 		group := p.reportOn(g)
 		report.Groups = append(report.Groups, group)
 		if g.record != nil && !group.Settled && p.inFlight(g) == nil && p.isDue(g) {
-			report.Waits = append(report.Waits, asWait(telling(awaitReady(g, g.minReady()), await("%s to settle", g.id))))
+			report.Waits = append(report.Waits, p.awaitSettled(g))
 		}
 	}
 	report.Requeue = p.requeue(report)

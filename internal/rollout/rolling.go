@@ -110,6 +110,8 @@ func (r *roll) run() error {
 	case wanted > 0 && len(r.down) > 0:
 		r.begin(r.g, r.target)
 		return r.replace(r.g, r.down[:min(wanted, len(r.down))], r.unboundClaims)
+	case len(r.serving) > 0 && r.g.isAboutToShrink():
+		return await("%s to shrink", r.g.id)
 	case len(r.serving) > 0 && room > 0:
 		return telling(r.stopNext(room), r.waiting)
 	case len(r.serving)+len(r.sick)+len(r.down) > 0:

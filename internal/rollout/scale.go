@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -183,6 +184,9 @@ func (p *pass) drainLeaving(g *group) (free int32, waiting error) {
 
 	for _, pod := range leaving {
 		err := p.drain(g, pod, forRemoval)
+		if err != nil && g.id.Kind == component.DataNode {
+			err = cmp.Or(p.mendLeaving(g, pod), err)
+		}
 		if waiting = telling(waiting, err); waiting == nil {
 			free++
 		}

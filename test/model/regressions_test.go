@@ -27,6 +27,21 @@ var finds = map[string]sequence{
 	"the cure of stopped masters cannot join their wave": {
 		steer{Of: "Master", Strategy: "Bulk"}, config{Of: "Master", Crashes: true}, until{}, image{Of: "Master", Version: "25.2.1"},
 	},
+	"proxies are scaled down in mid-roll": {
+		nowhere{Of: "HttpProxy"}, wait{Seconds: 1}, scale{Of: "HttpProxy", To: 1}, wait{Seconds: 1},
+	},
+	"tablet nodes are scaled down in mid-roll, and have no room left": {
+		config{Of: "TabletNode"}, wait{Seconds: 1}, scale{Of: "TabletNode", To: 1},
+	},
+	"a data node that a held edit broke has to leave": {
+		nowhere{Of: "DataNode"}, wait{Seconds: 2}, allow{Group: "Nothing"}, wait{Seconds: 3}, scale{Of: "DataNode", To: 3},
+	},
+	"a group shrinks and gets a new claim template":       {scale{Of: "DataNode", To: 3}, addClaim{Of: "DataNode"}},
+	"a group cannot shrink and gets a new claim template": {scale{Of: "DataNode", To: 2}, addClaim{Of: "DataNode"}, until{}},
+	"broken pods keep a gate shut before the roll that brings a new claim template": {
+		addClaim{Of: "DataNode"}, config{Of: "DataNode", Crashes: true}, wait{Seconds: 3},
+		losePod{Of: "DataNode", Ordinal: 1}, allow{Group: "Nothing"},
+	},
 }
 
 func TestRegressions(t *testing.T) {
