@@ -63,6 +63,19 @@ func registeredSince(node ytadmin.Node, pod live.Pod) bool {
 	return node.State == ytadmin.NodeOnline && !node.RegisterTime.Before(pod.Created)
 }
 
+// awaitOwnRegistration keeps a node that has only just started from passing for its predecessor.
+func (p *pass) awaitOwnRegistration(g *group, pod live.Pod) error {
+	if !g.id.Kind.IsNode() || p.policy.Skips(ytv1.GateInstanceRegistered) {
+		return nil
+	}
+	// With no answer, the gates refuse.
+	nodes, _ := p.nodes()
+	if _, node, _ := findNode(nodes, g, pod); node.State == ytadmin.NodeOnline && !registeredSince(node, pod) {
+		return p.registered(g, pod)
+	}
+	return nil
+}
+
 func (p *pass) instance(g *group, pod live.Pod) (ytadmin.Instance, error) {
 	return ask(p, func(yt *ytadmin.Client, ctx context.Context) (ytadmin.Instance, error) {
 		address := addressOf(g, pod)

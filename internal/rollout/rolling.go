@@ -137,7 +137,7 @@ func (r *roll) sort(ordinal int) {
 			}
 		}
 	case !r.isDown(r.g, pod):
-		r.serving = append(r.serving, pod)
+		r.serving, err = append(r.serving, pod), r.awaitOwnRegistration(r.g, pod)
 	case pod.PodHash == r.target.PodHash && len(r.doomed[ordinal]) > 0 && len(r.unboundClaims(pod)) == 0:
 		// Its claims can go only once it has run and been emptied.
 		err = telling(r.back(r.g, pod), poll("the pod %s to serve", name))

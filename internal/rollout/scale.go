@@ -2,14 +2,11 @@ package rollout
 
 import (
 	"cmp"
-	"context"
-	"slices"
 	"strings"
 
 	"github.com/sauropod-operator/sauropod/internal/component"
 	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/revision"
-	"github.com/sauropod-operator/sauropod/internal/ytadmin"
 )
 
 // scale follows the spec's counts. It needs no selector and no rendering, as it changes no revision.
@@ -58,41 +55,6 @@ func (p *pass) followCount(g *group) {
 	g.leaving = g.record.Replicas - want
 }
 
-// isRemoved is true for a group that the spec no longer has. One that is being renamed waits for its successor.
-func (p *pass) isRemoved(g *group) bool {
-	if g.spec != nil || p.desired == nil || (g.id.Kind == component.Master && g.count() > 0 && p.initialised()) {
-		return false
-	}
-	return !p.initialised() || !slices.ContainsFunc(p.groups, func(other *group) bool {
-		return other.id.Kind == g.id.Kind && other.spec != nil && p.followsSpec(other)
-	})
-}
-
-// mayShutDown waits for a safe point, since debts are paid through the proxies. Masters go last.
-func (p *pass) mayShutDown(g *group) bool {
-	if p.wave() != nil || p.owes() {
-		return g.record.ShutDown
-	}
-	return g.id.Kind != component.Master || !slices.ContainsFunc(p.groups, func(other *group) bool {
-		return other.id.Kind != component.Master && len(other.live.Pods) > 0
-	})
-}
-
-func (p *pass) shutdownIsDue() bool {
-	return slices.ContainsFunc(p.groups, func(g *group) bool {
-		return g.record != nil && g.spec != nil && g.spec.ShutDown && !g.record.ShutDown
-	})
-}
-
-func (p *pass) stillShuttingDown() *group {
-	for _, g := range p.groups {
-		if g.record != nil && g.spec != nil && g.spec.ShutDown && (!g.record.ShutDown || len(g.live.Pods) > 0) {
-			return g
-		}
-	}
-	return nil
-}
-
 func (p *pass) shrink(g *group) error {
 	depart := func(count int32) {
 		g.record.Replicas, g.leaving = g.record.Replicas-count, g.leaving-count
@@ -110,6 +72,9 @@ func (p *pass) shrink(g *group) error {
 		count, err := p.drainLeaving(g)
 		depart(count)
 		return err
+	case g.id.Kind.Info().Proxy && g.staying() > 0 && stayingPods(g).Ready() == 0 && g.live.Ready() > 0:
+		// Only those that would leave serve.
+		return awaitReady(g, g.count())
 	}
 	depart(g.leaving)
 	return nil
@@ -204,71 +169,4 @@ func (p *pass) drainLeaving(g *group) (free int32, waiting error) {
 // hostIsUnknown is true when we cannot tell which entry, if any, is the pod's.
 func hostIsUnknown(g *group, pod live.Pod) bool {
 	return g.applied.Template().Spec.HostNetwork && pod.Host == "" && pod.Trouble.Cause != live.Unschedulable
-}
-
-// forgetDeparted takes the entries of instances that have left out of Cypress.
-func (p *pass) forgetDeparted(g *group) error {
-	if g.record.Departed == 0 {
-		return nil
-	}
-	if g.id.Kind.Info().CypressPath == "" {
-		g.record.Departed = 0
-		return nil
-	}
-	top := int(g.count() + g.record.Departed)
-	for ordinal := int(g.count()); ordinal < top; ordinal++ {
-		p.wantedDrains[drainTag(forRemoval, g.applied.Instances.Pod(ordinal))] = true
-	}
-	if p.apiIsOff() || p.book.Debts.ReadOnly {
-		return nil
-	}
-	for ordinal := top - 1; ordinal >= int(g.count()); ordinal-- {
-		if pod, exists := g.live.Pod(ordinal); exists {
-			return await("the pod %s to stop", pod.Name)
-		}
-		if err := p.removeEntry(g, ordinal); err != nil {
-			return err
-		}
-		g.record.Departed--
-	}
-	return nil
-}
-
-func (p *pass) removeEntry(g *group, ordinal int) error {
-	own := g.applied.Instances.Address(ordinal)
-	if !g.id.Kind.IsNode() {
-		return p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.RemoveInstance(ctx, g.id.Kind, own) })
-	}
-	nodes, err := p.nodes()
-	tag := drainTag(forRemoval, g.applied.Instances.Pod(ordinal))
-	for _, address := range sortedAddresses(nodes) {
-		if address != own && !slices.Contains(p.ourDrains(nodes[address]), tag) {
-			continue
-		}
-		if nodes[address].State != ytadmin.NodeOffline {
-			return poll("the node %s to be offline, so that it can leave Cypress", address)
-		}
-		return p.do(func(yt *ytadmin.Client, ctx context.Context) error { return yt.RemoveNode(ctx, address) })
-	}
-	return err
-}
-
-func (p *pass) uninstall(g *group) error {
-	emptied := g.record.Departed == 0 && (g.count() == 0 && len(g.live.Pods) == 0 || !p.initialised())
-	if !emptied || (p.wave() != nil && p.wave().Member(g.id) != nil) {
-		return await("%s to be removed", g.id)
-	}
-	claims, err := p.kube.Uninstall(p.ctx, g.id)
-	if err != nil {
-		return err
-	}
-	if len(claims) > 0 {
-		p.tell("GroupRemoved", "Removed %s. Its claims are kept: %s", g.id, strings.Join(claims, ", "))
-	} else {
-		p.tell("GroupRemoved", "Removed %s", g.id)
-	}
-	delete(p.book.Groups, g.id)
-	delete(p.byID, g.id)
-	p.groups = slices.DeleteFunc(p.groups, func(other *group) bool { return other == g })
-	return nil
 }

@@ -48,55 +48,6 @@ func (p *pass) call(act func(*ytadmin.Client, context.Context) error) func() err
 	return func() error { return p.do(act) }
 }
 
-func (p *pass) masterTasks() []task {
-	// A token that was lost and made anew is made known in the same way as the first.
-	token, err := p.kube.Token(p.ctx, render.OperatorUser(p.Cluster))
-	if err != nil && p.failure == nil {
-		p.failure = err
-	}
-	list := []task{
-		{name: taskCells, key: once, needs: kinds{component.Master}, run: p.initCells},
-		{name: taskMastersRestart, key: once, after: tasks{taskCells}, run: p.restartMasters},
-		{name: component.TaskCluster, key: keyOf(token), after: tasks{taskMastersRestart}, needs: kinds{component.Master},
-			run: p.job(func() render.Job { return render.InitClusterJob(p.masterRevisions(), keyOf(token)) })},
-	}
-	if p.Inputs != nil && p.Spec.AdminCredentials != nil {
-		secret := p.Spec.AdminCredentials.Name
-		key := keyOf(p.Inputs.Digests[render.Reference{Kind: "Secret", Name: secret}.Key()])
-		list = append(list, task{name: taskAdmin, key: key, after: tasks{component.TaskCluster}, needs: kinds{component.Master},
-			run: p.job(func() render.Job { return render.AdminJob(p.masterRevisions(), secret, key) })})
-	}
-	return list
-}
-
-// initCells gives the cells their roles, which they take up only after a restart from a read-only snapshot.
-func (p *pass) initCells() error {
-	for _, g := range p.of(component.Master) {
-		if err := awaitReady(g, g.count()); err != nil {
-			return err
-		}
-	}
-	if _, err := p.runJob(render.InitCellsJob(p.masterRevisions(), "")); err != nil {
-		return err
-	}
-	for _, g := range p.of(component.Master) {
-		g.record.Stopped = true
-	}
-	return nil
-}
-
-func (p *pass) restartMasters() error {
-	for _, g := range p.of(component.Master) {
-		if err := p.awaitStopped(g); g.record.Stopped && err != nil {
-			return err
-		}
-	}
-	for _, g := range p.of(component.Master) {
-		g.record.Stopped = false
-	}
-	return nil
-}
-
 func (p *pass) clusterTasks() []task {
 	var users []revision.User
 	var userKeys, media, patches []string

@@ -42,6 +42,10 @@ var finds = map[string]sequence{
 		addClaim{Of: "DataNode"}, config{Of: "DataNode", Crashes: true}, wait{Seconds: 3},
 		losePod{Of: "DataNode", Ordinal: 1}, allow{Group: "Nothing"},
 	},
+	"only the proxy that would leave serves": {scale{Of: "HttpProxy", To: 1}, losePod{Of: "HttpProxy"}},
+	"an outdated node is ready before it has registered": {
+		image{Of: "ExecNode", Version: "25.1.1-bad"}, wait{Seconds: 1}, losePod{Of: "ExecNode"},
+	},
 }
 
 func TestRegressions(t *testing.T) {
