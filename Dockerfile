@@ -1,4 +1,5 @@
-FROM --platform=$BUILDPLATFORM docker.io/library/golang:1.26 AS build
+ARG BUILDER=docker.io/library/golang:1.26
+FROM --platform=$BUILDPLATFORM $BUILDER AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

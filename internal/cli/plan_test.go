@@ -112,6 +112,13 @@ func TestPlanOutput(t *testing.T) {
 	}
 }
 
+func TestTheReadmeHasARealPlan(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	if _, plan := call(upgraded(t), "sauropod plan -f - --from "+examplePath); err != nil || !strings.Contains(string(readme), plan) {
+		t.Errorf("README.md (%v) lacks:\n%s", err, plan)
+	}
+}
+
 func TestPlanReadsFilesAsPeopleSaveThem(t *testing.T) {
 	clean := upgraded(t)
 	asJSON, err := yaml.YAMLToJSON([]byte(clean))
