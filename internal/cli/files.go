@@ -38,8 +38,8 @@ func (k kubectl) load(cmd *cobra.Command, path string) (source *preview.Source, 
 		return nil, err
 	}
 	resource := source.Resource
-	if resource.Namespace = cmp.Or(resource.Namespace, *k.Namespace); *k.Namespace != "" && resource.Namespace != *k.Namespace {
-		return nil, fmt.Errorf("%s: metadata.namespace is %q, but --namespace is %q", file.Name, resource.Namespace, *k.Namespace)
+	if resource.Namespace = cmp.Or(resource.Namespace, k.namespace()); k.namespace() != "" && resource.Namespace != k.namespace() {
+		return nil, fmt.Errorf("%s: metadata.namespace is %q, but --namespace is %q", file.Name, resource.Namespace, k.namespace())
 	}
 	return source, nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/sauropod-operator/sauropod/internal/install"
@@ -23,13 +22,13 @@ Run it again, with all its flags, to upgrade the operator or to change them. It 
 The operator goes into the namespace ` + defaultOperatorNamespace + `, unless --namespace is given.`
 
 type installCommand struct {
-	kubectl                   *genericclioptions.ConfigFlags
+	kubectl                   *connection
 	options                   install.Options
 	pullSecrets               []string
 	print, crdsOnly, skipCRDs bool
 }
 
-func newInstallCommand(kubectl *genericclioptions.ConfigFlags) *cobra.Command {
+func newInstallCommand(kubectl *connection) *cobra.Command {
 	i := &installCommand{kubectl: kubectl}
 	cmd := &cobra.Command{
 		Use:   "install --image IMAGE",
@@ -61,9 +60,9 @@ func (i *installCommand) run(cmd *cobra.Command, _ []string) error {
 	if i.print {
 		return install.Print(cmd.OutOrStdout(), objects)
 	}
-	config, err := i.kubectl.ToRESTConfig()
+	config, _, err := i.kubectl.config()
 	if err != nil {
-		return fmt.Errorf("reading the kubeconfig: %w", err)
+		return err
 	}
 	c, err := client.New(config, client.Options{})
 	if err != nil {
@@ -96,7 +95,7 @@ func (i *installCommand) complete() error {
 	if _, err := reference.ParseNormalizedNamed(i.options.Image); err != nil {
 		return fmt.Errorf("--image %q: %w", i.options.Image, err)
 	}
-	i.options.Namespace = cmp.Or(*i.kubectl.Namespace, defaultOperatorNamespace)
+	i.options.Namespace = cmp.Or(i.kubectl.namespace(), defaultOperatorNamespace)
 
 	var errs []error
 	check := func(flag string, faultsOf func(string) []string, values ...string) {

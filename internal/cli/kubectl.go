@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,9 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,9 +26,7 @@ import (
 )
 
 // kubectl is kubectl's flags, and the way to the cluster that they name.
-type kubectl struct{ *genericclioptions.ConfigFlags }
-
-func newKubectl() kubectl { return kubectl{genericclioptions.NewConfigFlags(true)} }
+type kubectl struct{ *connection }
 
 // addFlags gives a command all of kubectl's flags. Its help lists only those that are used every day.
 func (k kubectl) addFlags(cmd *cobra.Command) *cobra.Command {
@@ -39,11 +34,11 @@ func (k kubectl) addFlags(cmd *cobra.Command) *cobra.Command {
 		"namespace": "the `NAMESPACE` to work in", "context": "the kubeconfig `CONTEXT` to use", "kubeconfig": "the kubeconfig `FILE` to use",
 	}
 	flags := pflag.NewFlagSet("kubectl", pflag.ContinueOnError)
-	k.AddFlags(flags)
+	k.bind(flags)
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Usage, flag.Hidden = listed[flag.Name], listed[flag.Name] == "" })
 	cmd.Flags().AddFlagSet(flags)
 	completeFlag(cmd, "context", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		config, _ := k.ToRawKubeConfigLoader().RawConfig()
+		config, _ := k.loader().RawConfig()
 		return slices.Sorted(maps.Keys(config.Contexts)), cobra.ShellCompDirectiveNoFileComp
 	})
 	return cmd
@@ -53,20 +48,10 @@ func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 }
 
-var errNoKubernetes = errors.New("no Kubernetes cluster is configured: set KUBECONFIG or --kubeconfig")
-
 func (k kubectl) connect(cmd *cobra.Command) (c client.WithWatch, namespace string, err error) {
-	loader := k.ToRawKubeConfigLoader()
-	config, err := k.ToRESTConfig()
+	config, namespace, err := k.config()
 	if err != nil {
-		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
-	}
-	// With no configuration at all, the library falls back on a port of this machine.
-	if raw, _ := loader.RawConfig(); len(raw.Clusters) == 0 && *k.APIServer == "" && config.Host == clientcmd.ClusterDefaults.Server {
-		return nil, "", errNoKubernetes
-	}
-	if namespace, _, err = loader.Namespace(); err != nil {
-		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
+		return nil, "", err
 	}
 	// A plan reads a record for each group, one after the other.
 	config.QPS = -1

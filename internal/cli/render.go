@@ -25,7 +25,7 @@ cluster. The objects are for reading: the operator adds owners, Secrets and Jobs
 	}
 	file.addTo(cmd)
 	output := addOutput(cmd, formatYAML, formatJSON)
-	cmd.Flags().StringVarP(k.Namespace, "namespace", "n", "", "the `NAMESPACE`, if the file names none")
+	cmd.Flags().StringVarP(&k.overrides.Context.Namespace, "namespace", "n", "", "the `NAMESPACE`, if the file names none")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		source, err := k.load(cmd, file.path)
 		if err != nil {

@@ -84,11 +84,11 @@ func newRoot() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	k := newKubectl()
+	k := kubectl{&connection{}}
 	section("Before a change:", newPlan(k), newRender(k))
 	section("Following an update:", newStatus(k), newWait(k), newHistory(k))
 	section("Steering an update:", newPause(k), newResume(k), newApprove(k), newPromote(k), newRestart(k), newRollback(k))
-	section("The operator:", k.addFlags(newInstallCommand(k.ConfigFlags)), newRun(), newDemo())
+	section("The operator:", k.addFlags(newInstallCommand(k.connection)), newRun(), newDemo())
 	root.AddCommand(newVersion())
 	return root
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"flag"
 	"fmt"
 	"net"
@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -31,10 +30,9 @@ Environment:
   ENABLE_WEBHOOKS          has no effect: there are no webhooks`
 
 type runCommand struct {
-	options    operator.Options
-	logging    zap.Options
-	kubeconfig string
-	overrides  clientcmd.ConfigOverrides
+	options operator.Options
+	logging zap.Options
+	connection
 }
 
 func newRun() *cobra.Command { return (&runCommand{}).command() }
@@ -49,12 +47,8 @@ func (r *runCommand) command() *cobra.Command {
 		RunE:    r.run,
 	}
 	flags := cmd.Flags()
-	// These hide the root's flags of the same names, which like kubectl fall back on localhost:8080.
-	connection := clientcmd.RecommendedConfigOverrideFlags("")
-	connection.ClusterOverrideFlags.APIServer.ShortName = "s"
-	connection.ContextOverrideFlags.Namespace.Description = "watch only this namespace, whatever WATCH_NAMESPACE says"
-	clientcmd.BindOverrideFlags(&r.overrides, flags, connection)
-	flags.StringVar(&r.kubeconfig, "kubeconfig", "", "path of the kubeconfig file")
+	r.bind(flags)
+	flags.Lookup("namespace").Usage = "watch only this namespace, whatever WATCH_NAMESPACE says"
 	flags.StringVar(&r.options.MetricsAddress, "metrics-bind-address", ":8080", `address of /metrics, or "0" for none`)
 	flags.StringVar(&r.options.ProbeAddress, "health-probe-bind-address", ":8081", `address of /healthz and /readyz, or "0" for none`)
 	flags.BoolVar(&r.options.LeaderElect, "leader-elect", false, "act only while holding a Lease, so that several replicas can run")
@@ -72,20 +66,11 @@ func (r *runCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := r.complete(); err != nil {
 		return err
 	}
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = r.kubeconfig
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &r.overrides)
-	config, err := loader.ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return errors.New("no Kubernetes cluster is configured: set KUBECONFIG or --kubeconfig")
-	} else if err != nil {
-		return fmt.Errorf("reading the kubeconfig: %w", err)
+	config, namespace, err := r.config()
+	if err != nil {
+		return err
 	}
-	if r.options.LeaseNamespace == "" {
-		if r.options.LeaseNamespace, _, err = loader.Namespace(); err != nil {
-			return fmt.Errorf("reading the kubeconfig: %w", err)
-		}
-	}
+	r.options.LeaseNamespace = cmp.Or(r.options.LeaseNamespace, namespace)
 
 	logger := zap.New(zap.UseFlagOptions(&r.logging), zap.WriteTo(cmd.ErrOrStderr()))
 	log.SetLogger(logger)
@@ -109,6 +94,6 @@ func (r *runCommand) complete() (err error) {
 	r.options.ProxyOverride = os.Getenv("YTOP_PROXY")
 	r.options.PprofAddress = os.Getenv("PPROF_BIND_ADDRESS")
 	r.options.RecoverPanic = os.Getenv("RECOVER_PANIC") != "false"
-	r.options.Namespaces, err = watchedNamespaces(r.overrides.Context.Namespace)
+	r.options.Namespaces, err = watchedNamespaces(r.namespace())
 	return err
 }
