@@ -56,6 +56,12 @@ linters:
           deny:
             - {pkg: github.com/sauropod-operator/sauropod/internal/kube, desc: the runner knows Kubernetes only through its Kube interface}
             - {pkg: github.com/sauropod-operator/sauropod/internal/controller, desc: imports run one way}
+        small-program:
+          list-mode: lax
+          files: ['**/internal/**', '**/cmd/**', '!$test']
+          deny:
+            - {pkg: text/template, desc: it keeps the linker from dropping unused methods}
+            - {pkg: k8s.io/cli-runtime/pkg/genericclioptions, desc: it links kustomize and its plugins}
         no-sandbox:
           list-mode: lax
           files: ['**/internal/**', '!**/internal/sandbox/**', '!**/internal/demo/**', '!**/internal/cli/demo.go', '!$test']

@@ -10,7 +10,8 @@ CONDA := $(firstword $(shell command -v micromamba mamba conda))
 CONDA_CREATE := $(CONDA) create --yes --quiet --override-channels --channel conda-forge
 
 CONTROLLER_GEN := go tool controller-gen
-GENERATED := api/v1/zz_generated.deepcopy.go config charts/sauropod/files docs/api.md
+RENDER_CHART := $(HELM_DIR)/bin/helm template sauropod charts/sauropod -n own-namespace --set image=image,crd.install=false
+GENERATED := api/v1/zz_generated.deepcopy.go config charts/sauropod/files internal/install/generated docs/api.md
 
 VERSION ?= $(shell git describe --tags --match 'v*' --dirty 2>/dev/null || echo v0.0.0-g$$(git describe --always --dirty --exclude '*'))
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
@@ -46,11 +47,13 @@ vet: ## Run go vet
 lint: $(GOLANGCI_LINT) ## Run the linters
 	$(GOLANGCI_LINT) run ./...
 
-generate: ## Write the deep copy methods, the CRD, the RBAC role and the API reference
+generate: $(HELM_DIR)/bin/helm ## Write the deep copy methods, the CRD, the RBAC role, the API reference and what `install` applies
 	$(CONTROLLER_GEN) object paths=./api/...
 	$(CONTROLLER_GEN) crd paths=./api/... output:crd:stdout | go run ./hack/crdgen
 	$(CONTROLLER_GEN) rbac:roleName=sauropod paths=./internal/... output:rbac:dir=config/rbac
 	cp config/rbac/role.yaml charts/sauropod/files/role.yaml
+	$(RENDER_CHART) >internal/install/generated/cluster-wide.yaml
+	$(RENDER_CHART) --set 'watchNamespaces={watched-namespace}' >internal/install/generated/namespaced.yaml
 
 check-generated: ## Fail if `make generate` changes a file
 	@sums() { find $(GENERATED) -type f -exec cksum {} + | sort -k3; }; \
@@ -69,4 +72,8 @@ else
 endif
 
 $(HELM_DIR)/bin/helm:
+ifdef CONDA
 	$(CONDA_CREATE) --prefix $(HELM_DIR) kubernetes-helm=$(HELM_VERSION)
+else
+	GOBIN=$(@D) go install helm.sh/helm/v4/cmd/helm@v$(HELM_VERSION)
+endif

@@ -47,7 +47,7 @@ func TestCommands(t *testing.T) {
 			root.SetOut(&stdout)
 			root.SetErr(&stderr)
 			code := execute(t.Context(), root)
-			succeeded := code == 0 && stdout.String() == versionLine() && stderr.Len() == 0
+			succeeded := code == 0 && strings.HasSuffix(stdout.String(), " version "+build()+"\n") && stderr.Len() == 0
 			failed := code == 1 && stdout.Len() == 0 && strings.Count(stderr.String(), test.fault) == 1
 			if test.fault == "" && !succeeded || test.fault != "" && !failed {
 				t.Errorf("exit code %d, stdout %q, stderr %q", code, &stdout, &stderr)

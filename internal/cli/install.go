@@ -24,7 +24,6 @@ The operator goes into the namespace ` + defaultOperatorNamespace + `, unless --
 type installCommand struct {
 	kubectl                   *connection
 	options                   install.Options
-	pullSecrets               []string
 	print, crdsOnly, skipCRDs bool
 }
 
@@ -39,7 +38,7 @@ func newInstallCommand(kubectl *connection) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&i.options.Image, "image", "", "the operator's `IMAGE`")
-	flags.StringSliceVar(&i.pullSecrets, "image-pull-secret", nil, "`SECRET` with the credentials of its registry")
+	flags.StringSliceVar(&i.options.PullSecrets, "image-pull-secret", nil, "`SECRET` with the credentials of its registry")
 	flags.StringSliceVar(&i.options.WatchNamespaces, "watch-namespace", nil, "serve, and have rights in, only this `NAMESPACE` (default: all)")
 	flags.StringVar(&i.options.Instance, "watch-operator-instance", "", "serve only resources whose ytsaurus.tech/operator-instance label has this `VALUE`")
 	flags.StringVar(&i.options.Domain, "cluster-domain", "", "DNS `DOMAIN` of Kubernetes (default: the operator looks it up)")
@@ -107,16 +106,13 @@ func (i *installCommand) complete() error {
 	}
 	check("namespace", validation.IsDNS1123Label, i.options.Namespace)
 	check("watch-namespace", validation.IsDNS1123Label, i.options.WatchNamespaces...)
-	check("image-pull-secret", validation.IsDNS1123Subdomain, i.pullSecrets...)
+	check("image-pull-secret", validation.IsDNS1123Subdomain, i.options.PullSecrets...)
 	if i.options.Instance != "" { // It is a label's value, and a part of the Lease's name.
 		check("watch-operator-instance", validation.IsValidLabelValue, i.options.Instance)
 		check("watch-operator-instance", validation.IsDNS1123Subdomain, i.options.Instance)
 	}
 	if i.options.Domain != "" {
 		check("cluster-domain", validation.IsDNS1123Subdomain, i.options.Domain)
-	}
-	for _, name := range i.pullSecrets {
-		i.options.PullSecrets = append(i.options.PullSecrets, install.PullSecret{Name: name})
 	}
 	return errors.Join(errs...)
 }

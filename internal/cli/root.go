@@ -16,7 +16,6 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/sauropod-operator/sauropod/internal/terminal"
-	"github.com/sauropod-operator/sauropod/internal/version"
 )
 
 // Main runs the command that the program's arguments name, and returns its exit code.
@@ -69,11 +68,10 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "sauropod",
 		Short:         "Deploy YTsaurus on Kubernetes, and change it safely",
-		Version:       version.String(),
+		Version:       build(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate(versionLine())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})

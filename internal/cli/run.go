@@ -42,7 +42,7 @@ func (r *runCommand) command() *cobra.Command {
 		Use:     "run",
 		Short:   "Run the operator",
 		Long:    runHelp,
-		Version: version.String(),
+		Version: build(),
 		Args:    cobra.NoArgs,
 		RunE:    r.run,
 	}

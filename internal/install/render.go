@@ -1,21 +1,21 @@
-// Package install makes the objects that run the operator, from the Helm chart's own templates, and applies them.
+// Package install makes the objects that run the operator, as the Helm chart does, and applies them.
 package install
 
 import (
-	"bytes"
-	"encoding/json"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"text/template"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
-	"github.com/sauropod-operator/sauropod/charts"
 	"github.com/sauropod-operator/sauropod/config"
 )
 
@@ -29,20 +29,21 @@ const (
 	namespaceLabel = "sauropod.dev/operator-namespace"
 )
 
-// Options describe an operator. Those with a JSON name replace that value of the chart.
+// `make generate` has Helm render the chart with stand-ins for the two namespaces. Rendering it here would link
+// text/template, which keeps the linker from dropping a third of the program.
+var (
+	//go:embed generated/cluster-wide.yaml
+	clusterWide string
+	//go:embed generated/namespaced.yaml
+	namespaced string
+)
+
+const ownStandIn, watchedStandIn = "own-namespace", "watched-namespace"
+
+// Options describe an operator. The namespaces must be DNS labels.
 type Options struct {
-	Namespace string `json:"-"`
-
-	Image           string       `json:"image"`
-	PullSecrets     []PullSecret `json:"imagePullSecrets,omitempty"`
-	WatchNamespaces []string     `json:"watchNamespaces,omitempty"`
-	Instance        string       `json:"operatorInstance"`
-	Domain          string       `json:"clusterDomain"`
-}
-
-// PullSecret names a Secret with the credentials of a registry.
-type PullSecret struct {
-	Name string `json:"name"`
+	Namespace, Image, Instance, Domain string
+	PullSecrets, WatchNamespaces       []string
 }
 
 // CRD returns the CustomResourceDefinition.
@@ -54,19 +55,55 @@ func CRD() (*unstructured.Unstructured, error) {
 // Operator returns the operator's namespace, RBAC, Service and Deployment, in the order to apply them.
 func Operator(options Options) ([]*unstructured.Unstructured, error) {
 	options.WatchNamespaces = slices.Compact(slices.Sorted(slices.Values(options.WatchNamespaces)))
-	text, err := render(options)
-	if err != nil {
-		return nil, fmt.Errorf("rendering the chart: %w", err)
-	}
-	objects, err := Decode(text)
-	if err != nil {
-		return nil, fmt.Errorf("reading the rendered chart: %w", err)
+	chart, rounds := namespaced, options.WatchNamespaces
+	if len(rounds) == 0 {
+		chart, rounds = clusterWide, []string{""}
 	}
 	namespace := &unstructured.Unstructured{}
 	namespace.SetAPIVersion("v1")
 	namespace.SetKind("Namespace")
 	namespace.SetName(options.Namespace)
-	return slices.Insert(objects, 0, namespace), nil
+	all := []*unstructured.Unstructured{namespace}
+
+	// The first round gives every object, and each later one adds the rights in its namespace.
+	for _, watched := range slices.Backward(rounds) {
+		replacer := strings.NewReplacer(ownStandIn, options.Namespace, watchedStandIn, watched, "managed-by: Helm", "managed-by: "+manager)
+		objects, err := Decode(strings.NewReader(replacer.Replace(chart)))
+		if err != nil {
+			return nil, fmt.Errorf("reading the rendered chart: %w", err)
+		}
+		all = slices.Insert(all, 1, slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool {
+			return slices.ContainsFunc(all, func(known *unstructured.Unstructured) bool { return describe(known) == describe(object) })
+		})...)
+	}
+	// Helm puts the Deployment last.
+	return all, options.setIn(all[len(all)-1])
+}
+
+func (o Options) setIn(deployment *unstructured.Unstructured) error {
+	var typed appsv1.Deployment
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(deployment.Object, &typed); err != nil {
+		return err
+	}
+	pod := &typed.Spec.Template.Spec
+	for _, name := range o.PullSecrets {
+		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
+	}
+	operator := &pod.Containers[0]
+	operator.Image = o.Image
+	values := map[string]string{
+		"WATCH_NAMESPACE": strings.Join(o.WatchNamespaces, ","), "WATCH_OPERATOR_INSTANCE": o.Instance, "K8S_CLUSTER_DOMAIN": o.Domain,
+	}
+	for i := range operator.Env {
+		if value, ok := values[operator.Env[i].Name]; ok {
+			operator.Env[i].Value = value
+		}
+	}
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(pod)
+	if err != nil {
+		return err
+	}
+	return unstructured.SetNestedMap(deployment.Object, fields, "spec", "template", "spec")
 }
 
 // Decode reads a stream of YAML documents.
@@ -97,81 +134,4 @@ func Print(out io.Writer, objects []*unstructured.Unstructured) error {
 		}
 	}
 	return nil
-}
-
-// scope is what Helm gives a template, as far as ours use it.
-type scope struct {
-	Release struct{ Name, Namespace, Service string }
-	Values  map[string]any
-	Files   chartFiles
-}
-
-type chartFiles struct{}
-
-func (chartFiles) Get(name string) (string, error) {
-	text, err := charts.Files.ReadFile("sauropod/" + name)
-	return string(text), err
-}
-
-func render(options Options) (io.Reader, error) {
-	var s scope
-	s.Release.Name, s.Release.Namespace, s.Release.Service = Name, options.Namespace, manager
-	defaults, err := s.Files.Get("values.yaml")
-	if err != nil {
-		return nil, err
-	}
-	if s.Values, err = fromYAML(defaults); err != nil {
-		return nil, err
-	}
-	chosen, err := json.Marshal(options)
-	if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(chosen, &s.Values); err != nil {
-		return nil, err
-	}
-
-	chart := template.New("chart").Option("missingkey=error")
-	if _, err := chart.Funcs(helmFunctions(chart)).ParseFS(charts.Files, "sauropod/templates/*"); err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	for _, name := range []string{"rbac.yaml", "operator.yaml"} {
-		text.WriteString("\n---\n")
-		if err := chart.ExecuteTemplate(&text, name, s); err != nil {
-			return nil, err
-		}
-	}
-	return &text, nil
-}
-
-// helmFunctions are the few that the shared templates use. Helm's engine would double the program's dependencies.
-func helmFunctions(chart *template.Template) template.FuncMap {
-	return template.FuncMap{
-		"include": func(name string, data any) (string, error) {
-			var text strings.Builder
-			err := chart.ExecuteTemplate(&text, name, data)
-			return text.String(), err
-		},
-		"nindent": func(width int, text string) string {
-			return strings.ReplaceAll("\n"+text, "\n", "\n"+strings.Repeat(" ", width))
-		},
-		"join": func(separator string, items []any) string {
-			texts := make([]string, len(items))
-			for i, item := range items {
-				texts[i] = fmt.Sprint(item)
-			}
-			return strings.Join(texts, separator)
-		},
-		"toJson": func(value any) (string, error) {
-			text, err := json.Marshal(value)
-			return string(text), err
-		},
-		"fromYaml": fromYAML,
-	}
-}
-
-func fromYAML(text string) (tree map[string]any, err error) {
-	err = yaml.Unmarshal([]byte(text), &tree)
-	return tree, err
 }

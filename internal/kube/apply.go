@@ -2,12 +2,16 @@ package kube
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/retry"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -144,19 +148,27 @@ func (c *Cluster) converge(ctx context.Context, want desired, m *manifest) (drif
 		drift = []string{want.key.String() + " was deleted"}
 	}
 
-	result := m.ownedBy(c.ownerReference())
+	var version string
 	if object != nil {
-		result.SetResourceVersion(object.GetResourceVersion())
+		version = object.GetResourceVersion()
 	}
-	if err := c.wrote(want.key, result, c.apply(ctx, result)); err != nil {
+	result, err := c.apply(ctx, m.ownedBy(c.ownerReference(), version))
+	if err := c.wrote(want.key, result, err); err != nil {
 		return drift, err
 	}
 	c.remember(want, m, result)
 	return drift, nil
 }
 
-func (c *Cluster) apply(ctx context.Context, object *unstructured.Unstructured, options ...client.ApplyOption) error {
-	return c.clients.Writer.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), append(options, asUs, client.ForceOwnership)...)
+// apply is server-side apply. It asks for only the metadata of the result, which is far cheaper to decode.
+func (c *Cluster) apply(ctx context.Context, object *unstructured.Unstructured, options ...client.PatchOption) (client.Object, error) {
+	body, err := json.Marshal(object.Object)
+	if err != nil {
+		return nil, err
+	}
+	result := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName()}}
+	result.SetGroupVersionKind(object.GroupVersionKind())
+	return result, c.clients.Writer.Patch(ctx, result, client.RawPatch(types.ApplyPatchType, body), append(options, asUs, client.ForceOwnership)...)
 }
 
 // adopt makes an object the resource's in one write that changes no part of its spec.
@@ -180,6 +192,10 @@ func (c *Cluster) adopt(ctx context.Context, m *manifest, object client.Object) 
 
 // clearEdits removes what would outlast an apply. It returns the object as it is then, and its drift.
 func (c *Cluster) clearEdits(ctx context.Context, m *manifest, object client.Object) (client.Object, []string, error) {
+	isUpdate := m.key.kind != configMaps && object.GetAnnotations()[digestAnnotation] != m.digest
+	if isUpdate && !slices.ContainsFunc(object.GetManagedFields(), isEditEntry) {
+		return object, nil, nil
+	}
 	fields, err := ownershipOf(object, m)
 	if err != nil {
 		return nil, nil, err

@@ -64,6 +64,7 @@ type memory struct {
 	ahead      map[key]sighting
 	applied    map[key]*appliedObject
 	services   map[component.ID]string // The fingerprint for which unlisted Services were last removed.
+	kept       map[string][]desired    // The members of each set when its others were last removed.
 	jobResults map[types.UID]string
 	ledger     heldLedger
 	records    map[recordID]*record
@@ -85,6 +86,7 @@ func (c *Cluster) Begin(resource *ytv1.Ytsaurus) {
 			ahead:      map[key]sighting{},
 			applied:    map[key]*appliedObject{},
 			services:   map[component.ID]string{},
+			kept:       map[string][]desired{},
 			jobResults: map[types.UID]string{},
 			records:    map[recordID]*record{},
 			secrets:    map[string]*heldSecret{},

@@ -18,7 +18,7 @@ import (
 const quotaExceeded = "exceeded quota: "
 
 // DryRun has the API server check the revision's objects and a Pod of its template, and stores nothing.
-// With anew, the workload is tried under an unused name. A refusal is a *live.Refused.
+// Objects that exist as they are wanted are left out. With anew, the workload is tried under an unused name. A refusal is a *live.Refused.
 func (c *Cluster) DryRun(ctx context.Context, rev *revision.Revision, anew bool) ([]string, error) {
 	var trial trial
 	workload := workloadOf(rev, 1)
@@ -27,11 +27,15 @@ func (c *Cluster) DryRun(ctx context.Context, rev *revision.Revision, anew bool)
 		if err != nil {
 			return nil, err
 		}
+		if known := c.applied[want.key]; want.key != workload.key && known != nil && known.digest == m.digest {
+			continue
+		}
 		// Configs never change in place.
 		if want.key.kind == configMaps || want.key == workload.key && anew {
 			m.object.SetName(unusedName(want.key))
 		}
-		if err := trial.judge(want.key, c.apply(ctx, m.object, client.DryRunAll)); err != nil {
+		_, err = c.apply(ctx, m.object, client.DryRunAll)
+		if err := trial.judge(want.key, err); err != nil {
 			return nil, err
 		}
 	}

@@ -147,6 +147,10 @@ func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object)
 	if _, err := c.ensureAll(ctx, due); err != nil {
 		return err
 	}
+	if last, ok := c.kept[set]; ok && slices.EqualFunc(last, kept, func(a, b desired) bool { return a.key == b.key }) {
+		return nil
+	}
+	delete(c.kept, set)
 	for _, kind := range []*kind{configMaps, daemonSets, disruptionBudgets} {
 		err := c.removeWhere(ctx, kind, func(object client.Object) bool {
 			its := object.GetAnnotations()[setAnnotation]
@@ -156,6 +160,7 @@ func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object)
 			return err
 		}
 	}
+	c.kept[set] = kept
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 
@@ -60,10 +61,12 @@ func shortHash(data []byte) string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// ownedBy returns a copy to send.
-func (m *manifest) ownedBy(owner metav1.OwnerReference) *unstructured.Unstructured {
-	object := m.object.DeepCopy()
+// ownedBy returns what to send, onto a resourceVersion unless that is empty. It shares all but the metadata.
+func (m *manifest) ownedBy(owner metav1.OwnerReference, version string) *unstructured.Unstructured {
+	object := &unstructured.Unstructured{Object: maps.Clone(m.object.Object)}
+	object.Object["metadata"] = runtime.DeepCopyJSONValue(object.Object["metadata"])
 	object.SetOwnerReferences([]metav1.OwnerReference{owner})
+	object.SetResourceVersion(version)
 	return object
 }
 

@@ -4,11 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -18,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	ytv1 "github.com/sauropod-operator/sauropod/api/v1"
+	"github.com/sauropod-operator/sauropod/internal/live"
 	"github.com/sauropod-operator/sauropod/internal/render"
 )
 
@@ -25,7 +28,7 @@ import (
 // resource that is gone, or is another operator's. The reader is the manager's cache.
 func Watch(b *builder.Builder, cache client.Reader) *builder.Builder {
 	for kind := range watchedKinds() {
-		b = b.Watches(kind.newObject(), handler.EnqueueRequestsFromMapFunc(byLabel), builder.WithPredicates(predicate.Funcs{
+		b = b.Watches(kind.newObject(), unhurried{handler.EnqueueRequestsFromMapFunc(byLabel)}, builder.WithPredicates(predicate.Funcs{
 			CreateFunc: func(e event.CreateEvent) bool { return creationMatters(e.Object) },
 			UpdateFunc: func(e event.UpdateEvent) bool { return updateMatters(e.ObjectOld, e.ObjectNew) },
 		}))
@@ -42,6 +45,41 @@ func Watch(b *builder.Builder, cache client.Reader) *builder.Builder {
 		CreateFunc: func(event.CreateEvent) bool { return false },
 		UpdateFunc: predicate.ResourceVersionChangedPredicate{}.Update,
 	}))
+}
+
+// transitDelay is how long a pod that has only begun to stop or start may go unnoticed. Most often its next event
+// comes sooner, and one pass serves both. No deletion rests on it: those are confirmed by the API server.
+const transitDelay = 2 * time.Second
+
+// unhurried puts off the pass for a pod in transit.
+type unhurried struct{ handler.EventHandler }
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+func (u unhurried) Create(ctx context.Context, e event.CreateEvent, q queue) {
+	if !putOff(ctx, e.Object, q) {
+		u.EventHandler.Create(ctx, e, q)
+	}
+}
+
+func (u unhurried) Update(ctx context.Context, e event.UpdateEvent, q queue) {
+	if !putOff(ctx, e.ObjectNew, q) {
+		u.EventHandler.Update(ctx, e, q)
+	}
+}
+
+func putOff(ctx context.Context, object client.Object, q queue) bool {
+	pod, ok := object.(*corev1.Pod)
+	if !ok || finished(pod) {
+		return false
+	}
+	if view := viewPod(pod); view.Ready || view.Trouble != (live.Trouble{}) {
+		return false
+	}
+	for _, request := range byLabel(ctx, pod) {
+		q.AddAfter(request, transitDelay)
+	}
+	return true
 }
 
 func byLabel(_ context.Context, object client.Object) []reconcile.Request {

@@ -132,7 +132,7 @@ func (p *pass) requestDrain(g *group, address string, node ytadmin.Node, why pur
 			return slices.ContainsFunc(bundles, func(b ytadmin.Bundle) bool { return b.Managed && b.Name == slot.Bundle })
 		})
 	}
-	p.book.Debts.Drains = true
+	p.book.Debts.Drains, p.knownDrains = true, nil
 	return p.do(func(yt *ytadmin.Client, ctx context.Context) error {
 		if managed {
 			return yt.SetCMSMaintenance(ctx, address, tag, true)
@@ -212,16 +212,23 @@ func (p *pass) liftDrains() {
 	if !p.book.Debts.Drains || p.book.Debts.ReadOnly || p.keepsDrains {
 		return
 	}
+	// In mid-roll, nodes are listed only if a request that we have seen or made has lost its use.
+	if rolling && p.knownDrains != nil && !slices.ContainsFunc(p.knownDrains, func(tag string) bool { return !p.wantedDrains[tag] }) {
+		return
+	}
 	nodes, err := p.nodes()
-	remain := rolling
+	remain, kept := rolling, []string{}
 	for _, address := range sortedAddresses(nodes) {
 		for _, tag := range p.ourDrains(nodes[address]) {
 			if p.wantedDrains[tag] {
-				remain = true
+				remain, kept = true, append(kept, tag)
 			} else if err == nil {
 				err = p.lift(address, nodes[address], tag)
 			}
 		}
+	}
+	if p.knownDrains = kept; err != nil {
+		p.knownDrains = nil
 	}
 	p.book.Debts.Drains = remain || err != nil
 	p.note(err)

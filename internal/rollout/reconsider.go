@@ -99,9 +99,7 @@ func (p *pass) finishPodsInFlight(members []*plan.Member) (waiting error) {
 			continue
 		}
 		flying := &roll{pass: p, g: g, target: target, outdated: func(pod live.Pod) bool { return pod.PodHash != target.PodHash }}
-		for ordinal := range int(g.staying()) {
-			flying.sort(ordinal)
-		}
+		flying.sortAll()
 		waiting = telling(waiting, flying.waiting)
 	}
 	if waiting == nil {

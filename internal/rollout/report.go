@@ -166,7 +166,7 @@ func (p *pass) requeue(report *Report) time.Duration {
 	for _, group := range report.Groups {
 		fmt.Fprint(&state, group.Ready, group.Updated)
 	}
-	delay := p.pace.next(state.String(), p.now())
+	delay := p.pace.next(state.String(), p.now(), p.owes())
 	if !polls {
 		delay = recheck
 	}

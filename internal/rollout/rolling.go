@@ -79,9 +79,7 @@ type roll struct {
 }
 
 func (r *roll) run() error {
-	for ordinal := range int(r.g.staying()) {
-		r.sort(ordinal)
-	}
+	r.sortAll()
 	wanted := len(r.serving) + len(r.sick) + len(r.down)
 	if r.canary > 0 {
 		if r.updated >= r.canary {
@@ -118,6 +116,27 @@ func (r *roll) run() error {
 		return cmp.Or[error](r.waiting, poll("the pods of %s to serve", r.g.id))
 	}
 	return r.awaitLast()
+}
+
+// sortAll takes the outdated pods that look ready last: once the budget is used up, YTsaurus need not be asked about them.
+func (r *roll) sortAll() {
+	var ready []live.Pod
+	for ordinal := range int(r.g.staying()) {
+		if pod, _ := r.g.live.Pod(ordinal); pod.Ready && r.outdated(pod) {
+			ready = append(ready, pod)
+		} else {
+			r.sort(ordinal)
+		}
+	}
+	full := r.away >= r.budget()
+	for _, pod := range ready {
+		if full {
+			r.serving = append(r.serving, pod)
+			r.keepDrainsOf(pod.Name)
+		} else {
+			r.sort(pod.Ordinal)
+		}
+	}
 }
 
 func (r *roll) sort(ordinal int) {

@@ -37,6 +37,8 @@ type Runner struct {
 	connection connection
 	// seenBack has the pods that YTsaurus has confirmed, for the kinds that cost a call for each pod.
 	seenBack map[string]bool
+	// knownDrains has the tags of our maintenance requests. It is nil if there may be others.
+	knownDrains []string
 	// awaitingPodsSince has the groups whose StatefulSet is about to be replaced.
 	awaitingPodsSince map[component.ID]time.Time
 	pace              pace

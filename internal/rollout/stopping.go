@@ -23,6 +23,9 @@ func (r *roll) stopNext(room int) error {
 		return nil
 	}
 
+	if err := r.awaitOnlyChoice(pods[0], min(room, len(pods))); err != nil {
+		return err
+	}
 	var chosen []live.Pod
 	var waiting error
 	for _, pod := range pods[:min(room, len(pods))] {
@@ -49,6 +52,22 @@ func (r *roll) stopNext(room int) error {
 		return waiting
 	}
 	return telling(r.replace(r.g, drained, func(pod live.Pod) []live.Claim { return r.doomed[pod.Ordinal] }), waiting)
+}
+
+// awaitOnlyChoice spares YTsaurus the gates while the one pod that could go next is not ready to.
+func (r *roll) awaitOnlyChoice(pod live.Pod, room int) error {
+	if room > 1 || r.g.template() != r.target {
+		return nil
+	}
+	if r.g.id.Kind.IsNode() {
+		if draining, err := r.isBeingDrained(r.g, pod); err != nil || !draining {
+			return nil
+		}
+		if err := r.makeReadyToStop(pod); err != nil {
+			return err
+		}
+	}
+	return r.awaitTemplate(r.g)
 }
 
 // inOrder puts pods that are being drained first, then the highest ordinal, and an active leader last.
@@ -125,6 +144,13 @@ func (p *pass) hasTemplate(g *group, seen live.Group) bool {
 		workload.UID != g.record.Replacing && g.record.Shape == p.shapeOf(g.template())
 }
 
+func (p *pass) awaitTemplate(g *group) error {
+	if !p.hasTemplate(g, g.live) {
+		return await("the new template of %s to be taken up", g.id)
+	}
+	return nil
+}
+
 // observeNow asks the API server about a group.
 func (p *pass) observeNow(g *group) (live.Group, error) {
 	now, err := p.kube.ObserveNow(p.ctx, g.template())
@@ -134,8 +160,8 @@ func (p *pass) observeNow(g *group) (live.Group, error) {
 // confirm has the API server vouch for what a deletion was decided on: the cache may have missed a pod going down,
 // or coming up.
 func (p *pass) confirm(g *group) error {
-	if !p.hasTemplate(g, g.live) {
-		return await("the new template of %s to be taken up", g.id)
+	if err := p.awaitTemplate(g); err != nil {
+		return err
 	}
 	witnesses := []*group{g}
 	if g.id.Kind == component.DataNode {

@@ -125,7 +125,9 @@ func telling(first, second error) error {
 }
 
 const (
-	fastestPoll = 20 * time.Millisecond
+	// urgentPoll is for a wait that the cluster's users feel.
+	urgentPoll  = 20 * time.Millisecond
+	fastestPoll = 50 * time.Millisecond
 	slowestPoll = 10 * time.Second
 	// recheck bounds a wait for a watch, as deadlines pass and failed Jobs are tried again without any event.
 	recheck = 15 * time.Second
@@ -137,9 +139,13 @@ type pace struct {
 	since time.Time
 }
 
-func (p *pace) next(state string, now time.Time) time.Duration {
+func (p *pace) next(state string, now time.Time, urgent bool) time.Duration {
 	if state != p.state {
 		p.state, p.since = state, now
 	}
-	return min(max(now.Sub(p.since)/8, fastestPoll), slowestPoll)
+	least := fastestPoll
+	if urgent {
+		least = urgentPoll
+	}
+	return min(max(now.Sub(p.since)/8, least), slowestPoll)
 }

@@ -1,7 +1,10 @@
 // Package version says which build this is.
 package version
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+	"sync"
+)
 
 // version is set by a release build:
 //
@@ -13,8 +16,12 @@ func String() string {
 	if version != "" {
 		return version
 	}
+	return recorded()
+}
+
+var recorded = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
 	return "(devel)"
-}
+})

@@ -11,10 +11,8 @@ const realChunkLocations ypath.Path = "//sys/@config/node_tracker/enable_real_ch
 // VitalChunkHealth counts the chunks whose data cannot be read.
 type VitalChunkHealth struct{ LostVital, QuorumMissing int64 }
 
-// ChunkHealth counts the chunks that are in trouble.
-type ChunkHealth struct {
-	LostVital, QuorumMissing, DataMissing, ParityMissing, UnsafelyPlaced, Underreplicated int64
-}
+// ChunkHealth counts the chunks that can be read, but lack replicas or parts.
+type ChunkHealth struct{ DataMissing, ParityMissing, UnsafelyPlaced, Underreplicated int64 }
 
 // VitalChunks reads the two counters that stop any update.
 func (c *Client) VitalChunks(ctx context.Context) (health VitalChunkHealth, err error) {
@@ -22,13 +20,8 @@ func (c *Client) VitalChunks(ctx context.Context) (health VitalChunkHealth, err 
 	return health, err
 }
 
-// Chunks reads all six counters.
-func (c *Client) Chunks(ctx context.Context) (ChunkHealth, error) {
-	vital, err := c.VitalChunks(ctx)
-	if err != nil {
-		return ChunkHealth{}, err
-	}
-	health := ChunkHealth{LostVital: vital.LostVital, QuorumMissing: vital.QuorumMissing}
+// Chunks reads the four counters that stop an update of data nodes.
+func (c *Client) Chunks(ctx context.Context) (health ChunkHealth, err error) {
 	err = c.count(ctx,
 		counter{"data_missing", &health.DataMissing}, counter{"parity_missing", &health.ParityMissing},
 		counter{"unsafely_placed", &health.UnsafelyPlaced}, counter{"underreplicated", &health.Underreplicated})

@@ -73,7 +73,7 @@ func TestChunks(t *testing.T) {
 	}
 	w.equal(must(w.VitalChunks(ctx))(w), ytadmin.VitalChunkHealth{LostVital: 1, QuorumMissing: 2})
 	w.equal(must(w.Chunks(ctx))(w), ytadmin.ChunkHealth{
-		LostVital: 1, QuorumMissing: 2, DataMissing: 3, ParityMissing: 4, UnsafelyPlaced: 5, Underreplicated: 6,
+		DataMissing: 3, ParityMissing: 4, UnsafelyPlaced: 5, Underreplicated: 6,
 	})
 	w.equal(must(w.RealChunkLocations(ctx))(w), (*bool)(nil))
 	w.ok(w.SetRealChunkLocations(ctx, false))

@@ -48,7 +48,7 @@ func TestInstallAndTheChartMakeTheSameObjects(t *testing.T) {
 	for values, options := range map[string]install.Options{
 		"crd.install=true": {},
 		"crd.install=false,watchNamespaces={a,ops},operatorInstance=blue,clusterDomain=k8s.example,imagePullSecrets[0].name=pull": {
-			WatchNamespaces: []string{"ops", "a", "a"}, Instance: "blue", Domain: "k8s.example", PullSecrets: []install.PullSecret{{Name: "pull"}},
+			WatchNamespaces: []string{"ops", "a", "a"}, Instance: "blue", Domain: "k8s.example", PullSecrets: []string{"pull"},
 		},
 	} {
 		options.Namespace, options.Image = "ops", operatorImage

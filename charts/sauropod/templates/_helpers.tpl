@@ -1,8 +1,3 @@
-{{/*
-`sauropod install` renders this file, rbac.yaml and operator.yaml without Helm. Beside Go's own template functions,
-they may use only include, nindent, join, toJson and fromYaml.
-*/}}
-
 {{- define "sauropod.selector" -}}
 app.kubernetes.io/name: sauropod
 app.kubernetes.io/instance: {{ toJson .Release.Name }}
