@@ -18,8 +18,9 @@ const defaultOperatorNamespace = "sauropod-system"
 
 const installHelp = `Apply the CRD, the operator's RBAC and its Deployment, by server-side apply.
 
-Run it again, with all its flags, to upgrade the operator or to change them. It never deletes a cluster.
-The operator goes into the namespace ` + defaultOperatorNamespace + `, unless --namespace is given.`
+Run it again, with all its flags, to upgrade the operator or to change them. It
+never deletes a cluster. The operator goes into the namespace ` + defaultOperatorNamespace + `,
+unless --namespace is given.`
 
 type installCommand struct {
 	kubectl                   *connection

@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
@@ -156,12 +158,21 @@ func (t *target) patch(ctx context.Context, edit func(*ytv1.Ytsaurus) error) err
 
 // follow calls seen for the resource as it is, and after each change, until that returns true or the context ends.
 func (t *target) follow(ctx context.Context, seen func() bool) error {
+	var last string
+	take := func(resource *ytv1.Ytsaurus) (done bool) {
+		if order, err := resourceversion.CompareResourceVersion(resource.ResourceVersion, last); err == nil && order <= 0 {
+			return false
+		}
+		t.resource, last = resource, resource.ResourceVersion
+		return seen()
+	}
 	// The API server ends a watch from time to time.
 	return wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		if err := t.reload(ctx); err != nil {
-			return false, err
+		if err := t.reload(ctx); err != nil || take(t.resource) {
+			return err == nil, err
 		}
-		changes, err := t.client.Watch(ctx, &ytv1.YtsaurusList{},
+		// A watch from the latest version would not start until some resource changes, on an older etcd.
+		changes, err := t.client.Watch(ctx, &ytv1.YtsaurusList{}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}},
 			client.InNamespace(t.resource.Namespace), client.MatchingFields{"metadata.name": t.resource.Name})
 		if err != nil {
 			return false, err
@@ -172,7 +183,7 @@ func (t *target) follow(ctx context.Context, seen func() bool) error {
 			if !ok || event.Type == watch.Deleted {
 				break
 			}
-			if t.resource = resource; seen() {
+			if take(resource) {
 				return true, nil
 			}
 		}

@@ -11,7 +11,8 @@ func newPause(k kubectl) *cobra.Command {
 		Use:   "pause [NAME]",
 		Short: "Stop updates at the next safe point",
 		Long: `Set spec.updatePolicy.paused. The pods or Bulk wave in flight finish, and all
-that the operator has changed for the update is undone. Scaling and repair go on.`,
+that the operator has changed for the update is undone. Scaling and repair go
+on.`,
 	}
 	return k.onCluster(cmd, 0, setPaused(true, "Updates stop at the next safe point. Scaling and repair go on.", "Updates are paused already."))
 }

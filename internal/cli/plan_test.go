@@ -182,6 +182,15 @@ func TestMessagesAndExitCodes(t *testing.T) {
 	}
 }
 
+func TestHelpFitsATerminal(t *testing.T) {
+	for _, cmd := range newRoot().Commands() {
+		code, help := call("", "sauropod "+cmd.Name()+" --help")
+		if long := regexp.MustCompile(`.{81,}`).FindString(help); code != 0 || long != "" || !strings.Contains(help, "--help") {
+			t.Errorf("%s: exit code %d, with the long line %q in:\n%s", cmd.Name(), code, long, help)
+		}
+	}
+}
+
 func TestRender(t *testing.T) {
 	var out, warnings bytes.Buffer
 	line := strings.Fields("sauropod render -n prod -o json -f " + examplePath)

@@ -20,7 +20,8 @@ func newRender(k kubectl) *cobra.Command {
 		Use:   "render -f FILE",
 		Short: "Print the objects that a manifest comes to",
 		Long: `Print each group's ConfigMaps, Services and workload, as one List. It needs no
-cluster. The objects are for reading: the operator adds owners, Secrets and Jobs.`,
+cluster. The objects are for reading: the operator adds owners, Secrets and
+Jobs.`,
 		Args: cobra.NoArgs,
 	}
 	file.addTo(cmd)

@@ -72,6 +72,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetUsageFunc(wrapped(root.UsageFunc()))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
@@ -89,4 +90,20 @@ func newRoot() *cobra.Command {
 	section("The operator:", k.addFlags(newInstallCommand(k.connection)), newRun(), newDemo())
 	root.AddCommand(newVersion())
 	return root
+}
+
+// wrapped breaks the descriptions of flags at 80 columns.
+func wrapped(usage func(*cobra.Command) error) func(*cobra.Command) error {
+	const width = 80
+	return func(cmd *cobra.Command) error {
+		out, flags := cmd.OutOrStderr(), cmd.LocalFlags()
+		var text strings.Builder
+		cmd.SetOut(&text)
+		defer cmd.SetOut(out)
+		if err := usage(cmd); err != nil {
+			return err
+		}
+		_, err := fmt.Fprint(out, strings.Replace(text.String(), flags.FlagUsages(), flags.FlagUsagesWrapped(width), 1))
+		return err
+	}
 }

@@ -21,10 +21,12 @@ const runHelp = `Run the operator, in a pod or against the current kubeconfig co
 
 Environment:
   KUBECONFIG               kubeconfig files, unless --kubeconfig is given
-  WATCH_NAMESPACE          namespaces to watch, separated by commas (default: all)
+  WATCH_NAMESPACE          namespaces to watch, with commas (default: all)
   WATCH_OPERATOR_INSTANCE  default of --watch-operator-instance
-  K8S_CLUSTER_DOMAIN       DNS domain of Kubernetes (default: looked up in a pod, else cluster.local)
-  YTOP_PROXY               address at which the operator reaches YTsaurus, in place of the proxies' Service
+  K8S_CLUSTER_DOMAIN       DNS domain of Kubernetes (default: looked up in a
+                           pod, else cluster.local)
+  YTOP_PROXY               address at which the operator reaches YTsaurus, in
+                           place of the proxies' Service
   PPROF_BIND_ADDRESS       address of the Go profiler (default: off)
   RECOVER_PANIC            "false" lets a panic end the process
   ENABLE_WEBHOOKS          has no effect: there are no webhooks`
@@ -59,6 +61,7 @@ func (r *runCommand) command() *cobra.Command {
 	zapFlags := flag.NewFlagSet("zap", flag.ContinueOnError)
 	r.logging.BindFlags(zapFlags)
 	flags.AddGoFlagSet(zapFlags)
+	flags.Lookup("zap-devel").Usage = "log for a person: as text, and with debug lines"
 	return cmd
 }
 

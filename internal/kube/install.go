@@ -151,13 +151,20 @@ func (c *Cluster) Keep(ctx context.Context, set string, objects []client.Object)
 		return nil
 	}
 	delete(c.kept, set)
-	for _, kind := range []*kind{configMaps, daemonSets, disruptionBudgets} {
+	kinds := []*kind{configMaps, daemonSets, disruptionBudgets}
+	for _, kind := range kinds {
 		err := c.removeWhere(ctx, kind, func(object client.Object) bool {
 			its := object.GetAnnotations()[setAnnotation]
 			return (its == set || its == "" && kind == daemonSets && set == heaterSet) && !includes(kept, key{kind, object.GetName()})
 		})
 		if err != nil {
 			return err
+		}
+	}
+	// Only a cache that has caught up shows that nothing is left.
+	for k := range c.ahead {
+		if slices.Contains(kinds, k.kind) {
+			return nil
 		}
 	}
 	c.kept[set] = kept

@@ -35,6 +35,19 @@ func (u user) kubectlWait(timeout string) error {
 		"-n", u.Namespace, "wait", "--for=condition=Ready", "--timeout", timeout, "ytsaurus/"+u.Name).Run()
 }
 
+// It runs alone, since a write to any other resource would end a watch that hangs.
+func TestWaitOnAClusterAtRest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped under -short: it needs a control plane")
+	}
+	u := user{harness.Named(t, "alone")}
+	u.Operator.Start()
+	u.Deploy(harness.Example(t), small)
+	u.settle(0)
+	u.Create(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "later"}})
+	u.settle(0, "runs its spec")
+}
+
 func TestPauseInMidRoll(t *testing.T) {
 	u := user{harness.Running(t, small)}
 	u.Must(u.kubectlWait("0"))

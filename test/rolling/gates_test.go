@@ -36,9 +36,9 @@ func TestEachHealthGateHoldsALaterPod(t *testing.T) {
 	for _, gate := range gates {
 		c.AwaitWaiting("jobs on " + gate.pod)
 		gate.shut()
-		awaitGate(c, gate.name, gate.pod)
 		yt.SetDrainStuck(gate.pod, false)
 		c.Eventually("the jobs to end", func() bool { return nodeAttribute(c, gate.pod, "resource_usage/user_slots") == int64(0) })
+		awaitGate(c, gate.name, gate.pod)
 		expectStandstill(c, replaced...)
 		gate.open()
 		replaced = append(replaced, gate.pod)
