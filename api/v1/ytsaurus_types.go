@@ -86,7 +86,7 @@ type YtsaurusSpec struct {
 	// name>--<file name>" for one group.
 	ConfigOverrides *corev1.LocalObjectReference `json:"configOverrides,omitempty"`
 
-	// Secret with the keys login, password and token of a superuser to create on the first start.
+	// Secret with the keys login, password and token of a superuser. New contents are applied with no restart.
 	AdminCredentials *corev1.LocalObjectReference `json:"adminCredentials,omitempty"`
 
 	// OAuth server that proxies ask who a token belongs to.

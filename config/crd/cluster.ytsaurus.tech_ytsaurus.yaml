@@ -55,8 +55,8 @@ spec:
             description: The cluster that you want.
             properties:
               adminCredentials:
-                description: Secret with the keys login, password and token of a superuser
-                  to create on the first start.
+                description: Secret with the keys login, password and token of a superuser.
+                  New contents are applied with no restart.
                 properties:
                   name:
                     default: ""
