@@ -41,6 +41,8 @@ type Group struct {
 	Inherited []string
 	// Instances is how many the group has now, with those that are leaving or shut down.
 	Instances int32
+	// HasSurplus is true while pods above that number have yet to go.
+	HasSurplus bool
 	// Pods is the number of pods that the group should have now, and Outdated how many are not Desired's.
 	Pods, Outdated int32
 	// UpdatedReady is the number of ready pods that are Desired's.
@@ -128,7 +130,7 @@ func Build(in Input) Plan {
 		p.judge(g)
 	}
 	for held := true; held; {
-		held = p.holdForMasterLayout() || p.holdForNoRoom() || p.holdForLeavingNodes() || p.holdSharedWave() || p.holdForVersions()
+		held = p.holdForMasterLayout() || p.holdForNoRoom() || p.holdForLeavingPods() || p.holdSharedWave() || p.holdForVersions()
 	}
 
 	result := Plan{Verdicts: make(map[component.ID]Verdict, len(p.groups)), Waves: append(p.growth(), p.waves()...)}

@@ -110,15 +110,15 @@ func (p *planner) holdForNoRoom() (held bool) {
 	return held
 }
 
-// holdForLeavingNodes lets nodes leave before their group gets a new claim template. They are not updated, and the
-// StatefulSet controller makes no pod above one that lacks the volume.
-func (p *planner) holdForLeavingNodes() (held bool) {
+// holdForLeavingPods lets pods leave before their group gets a new claim template. They are not updated, and the
+// StatefulSet controller neither makes nor deletes a pod above one that lacks the volume.
+func (p *planner) holdForLeavingPods() (held bool) {
 	for _, g := range p.groups {
-		if g.action == Update && g.Kind.IsNode() && g.Instances > g.Count && g.member.Procedure != Bulk && g.AddsClaims() {
+		if g.action == Update && (g.HasSurplus || g.Instances > g.Count) && g.member.Procedure != Bulk && g.AddsClaims() {
 			g.hold(Refusal{
 				Cause:  Shrinking,
 				Reason: "a new claim template waits until the group has shrunk",
-				Remedy: "wait for its nodes to leave, or raise instanceCount again",
+				Remedy: "wait for its pods to leave, or raise instanceCount again",
 			})
 			held = true
 		}

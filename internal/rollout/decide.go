@@ -56,6 +56,7 @@ func (p *pass) describe(g *group) (plan.Group, error) {
 	}
 	if g.record != nil {
 		planned.Instances = g.count()
+		planned.HasSurplus = slices.ContainsFunc(g.live.Pods, func(pod live.Pod) bool { return pod.Ordinal >= int(g.count()) && !pod.Terminating })
 	}
 	switch {
 	case g.desired == nil:

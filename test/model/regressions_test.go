@@ -42,6 +42,9 @@ var finds = map[string]sequence{
 		addClaim{Of: "DataNode"}, config{Of: "DataNode", Crashes: true}, wait{Seconds: 3},
 		losePod{Of: "DataNode", Ordinal: 1}, allow{Group: "Nothing"},
 	},
+	"proxies shrink while they get a new claim template": {
+		addClaim{Of: "HttpProxy"}, until{Step: "WaitingForPodsUpdate"}, scale{Of: "HttpProxy", To: 1},
+	},
 	"only the proxy that would leave serves": {scale{Of: "HttpProxy", To: 1}, losePod{Of: "HttpProxy"}},
 	"an outdated node is ready before it has registered": {
 		image{Of: "ExecNode", Version: "25.1.1-bad"}, wait{Seconds: 1}, losePod{Of: "ExecNode"},
