@@ -29,7 +29,7 @@ demo: ## Deploy and update a simulated cluster on this machine
 	go run ./cmd/sauropod demo
 
 unit: ## Run the tests that need no control plane
-	go test -short ./...
+	go test -short -vet=off ./api/... ./config/... ./examples/... ./internal/... ./test/model
 
 # Many packages start a control plane, so only two run at once. Without Helm or promtool, their tests skip.
 test: $(if $(CONDA),$(HELM_DIR)/bin/helm) ## Run all tests
