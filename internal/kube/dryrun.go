@@ -18,7 +18,8 @@ import (
 const quotaExceeded = "exceeded quota: "
 
 // DryRun has the API server check the revision's objects and a Pod of its template, and stores nothing.
-// Objects that exist as they are wanted are left out. With anew, the workload is tried under an unused name. A refusal is a *live.Refused.
+// Objects that exist as they are wanted are left out. With anew, the workload is tried under an unused name.
+// A refusal is a *live.Refused.
 func (c *Cluster) DryRun(ctx context.Context, rev *revision.Revision, anew bool) ([]string, error) {
 	var trial trial
 	workload := workloadOf(rev, 1)

@@ -15,7 +15,6 @@ import (
 
 const criMetricsPort = "cri-metrics"
 
-// criOf returns nil for a group whose jobs do not run through a CRI service.
 func (b *builder) addExecNodeParts(p *pod) error {
 	nodes := &b.spec.ExecNodes[b.group.Index]
 	isolated := ytconfig.IsolatedCRI(nodes)

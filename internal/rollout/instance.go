@@ -65,7 +65,7 @@ func registeredSince(node ytadmin.Node, pod live.Pod) bool {
 
 // awaitOwnRegistration keeps a node that has only just started from passing for its predecessor.
 func (p *pass) awaitOwnRegistration(g *group, pod live.Pod) error {
-	if !g.id.Kind.IsNode() || p.policy.Skips(ytv1.GateInstanceRegistered) {
+	if !g.id.Kind.IsNode() {
 		return nil
 	}
 	// With no answer, the gates refuse.
